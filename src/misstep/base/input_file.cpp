@@ -1,0 +1,183 @@
+#include "misstep/base/input_file.hpp"
+
+#include <archive.h>
+#include <fmt/core.h>
+#include <unicode/ucnv.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <vector>
+
+#include "misstep/base/budget.hpp"
+#include "misstep/base/error.hpp"
+#include "misstep/base/text.hpp"
+
+namespace misstep {
+namespace {
+
+constexpr std::size_t kBlock = 1 << 16;
+
+template <class Reader>
+std::string read_whole(Reader& reader, const std::string& path) {
+  std::string whole;
+  for (std::string_view piece = reader.next(); !piece.empty(); piece = reader.next()) {
+    if (whole.size() + piece.size() > kMaxWholeFile) {
+      throw InputError({path}, fmt::format("the file is over the limit of {} MiB", kMaxWholeFile >> 20));
+    }
+    whole += piece;
+  }
+  return whole;
+}
+
+}  // namespace
+
+struct ByteReader::Source {
+  std::string path;
+  std::unique_ptr<archive, decltype(&archive_read_free)> handle{archive_read_new(), archive_read_free};
+  bool ended = false;
+
+  [[noreturn]] void fail() const {
+    const int code = archive_errno(handle.get());
+    const char* const said = archive_error_string(handle.get());
+    const bool packed = archive_filter_count(handle.get()) > 1;
+    const std::string cause = code > 0 && !packed ? system_message(code) : said != nullptr ? said : "cut off";
+    throw InputError({path}, fmt::format("cannot {} the file: {}", packed ? "unpack" : "read", cause));
+  }
+};
+
+ByteReader::ByteReader(const std::string& path) : source_(std::make_unique<Source>(Source{path})) {
+  archive* const handle = source_->handle.get();
+  archive_read_support_filter_gzip(handle);
+  archive_read_support_filter_xz(handle);
+  archive_read_support_filter_bzip2(handle);
+  archive_read_support_filter_zstd(handle);
+  archive_read_support_format_raw(handle);
+  archive_read_support_format_empty(handle);
+  if (path.empty()) throw UsageError("a file name is empty");
+  if (archive_read_open_filename(handle, path == "-" ? nullptr : path.c_str(), kBlock) != ARCHIVE_OK) {
+    source_->fail();
+  }
+  archive_entry* entry = nullptr;
+  const int status = archive_read_next_header(handle, &entry);
+  source_->ended = status == ARCHIVE_EOF;
+  if (status < ARCHIVE_OK) source_->fail();
+}
+
+ByteReader::~ByteReader() = default;
+
+std::string_view ByteReader::next() {
+  Budget().check();
+  while (!source_->ended) {
+    const void* data = nullptr;
+    std::size_t size = 0;
+    la_int64_t offset = 0;
+    const int status = archive_read_data_block(source_->handle.get(), &data, &size, &offset);
+    if (status < ARCHIVE_OK) source_->fail();
+    source_->ended = status == ARCHIVE_EOF;
+    if (size > 0 && !source_->ended) return {static_cast<const char*>(data), size};
+  }
+  return {};
+}
+
+struct TextReader::Decoder {
+  Decoder(const std::string& file, const std::string& encoding)
+      : path(file), bytes(file), input(bytes.next()) {
+    UErrorCode status = U_ZERO_ERROR;
+    std::int32_t mark = 0;
+    const char* const marked = ucnv_detectUnicodeSignature(
+        input.empty() ? "" : input.data(), static_cast<std::int32_t>(input.size()), &mark, &status);
+    input.remove_prefix(static_cast<std::size_t>(mark));
+    name = marked != nullptr ? marked : encoding.empty() ? "UTF-8" : encoding;
+    from.adoptInstead(ucnv_open(name.c_str(), &status));
+    to.adoptInstead(ucnv_open("UTF-8", &status));
+    ucnv_setToUCallBack(from.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+    if (U_FAILURE(status) != 0) throw UsageError(fmt::format("{} is not a known encoding", excerpt(name)));
+  }
+
+  std::string path;
+  ByteReader bytes;
+  std::string_view input;
+  std::string name;
+  icu::LocalUConverterPointer from;
+  icu::LocalUConverterPointer to;
+  std::array<UChar, 1024> pivot{};
+  UChar* pivot_source = pivot.data();
+  UChar* pivot_target = pivot.data();
+  std::vector<char> output = std::vector<char>(2 * kBlock);
+  std::size_t line = 1;
+};
+
+TextReader::TextReader(const std::string& path, const std::string& encoding)
+    : decoder_(std::make_unique<Decoder>(path, encoding)) {}
+
+TextReader::~TextReader() = default;
+
+std::string_view TextReader::next() {
+  Decoder& d = *decoder_;
+  for (;;) {
+    if (d.input.empty()) d.input = d.bytes.next();
+    const bool last = d.input.empty();
+    const char* const first = last ? "" : d.input.data();
+    const char* source = first;
+    char* target = d.output.data();
+    UErrorCode status = U_ZERO_ERROR;
+    ucnv_convertEx(d.to.getAlias(), d.from.getAlias(), &target, target + d.output.size(), &source,
+                   first + d.input.size(), d.pivot.data(), &d.pivot_source, &d.pivot_target,
+                   d.pivot.data() + d.pivot.size(), 0, static_cast<UBool>(last), &status);
+    d.input.remove_prefix(static_cast<std::size_t>(source - first));
+    const std::string_view piece(d.output.data(), target);
+    d.line += static_cast<std::size_t>(std::count(piece.begin(), piece.end(), '\n'));
+    if (U_FAILURE(status) != 0 && status != U_BUFFER_OVERFLOW_ERROR) {
+      throw InputError({d.path, d.line},
+                       fmt::format("this line is not {} text; save the file as UTF-8", d.name));
+    }
+    if (last || !piece.empty()) return piece;
+  }
+}
+
+LineReader::LineReader(const std::string& path, const std::string& encoding)
+    : path_(path), text_(path, encoding) {}
+
+bool LineReader::next(std::string_view& line) {
+  joined_.clear();
+  std::size_t end = piece_.find('\n');
+  while (end == std::string_view::npos) {
+    joined_ += piece_;
+    if (joined_.size() > kMaxLine) {
+      throw InputError({path_, number_ + 1},
+                       fmt::format("the line is over the limit of {} MiB", kMaxLine >> 20));
+    }
+    piece_ = text_.next();
+    if (piece_.empty() && joined_.empty()) return false;
+    end = piece_.empty() ? 0 : piece_.find('\n');
+  }
+  line = joined_.empty() ? piece_.substr(0, end) : joined_.append(piece_.substr(0, end));
+  piece_.remove_prefix(std::min(end + 1, piece_.size()));
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  ++number_;
+  return true;
+}
+
+std::string read_bytes(const std::string& path) {
+  ByteReader reader(path);
+  return read_whole(reader, path);
+}
+
+std::string read_text(const std::string& path, const std::string& encoding) {
+  TextReader reader(path, encoding);
+  return read_whole(reader, path);
+}
+
+std::string extension_of(std::string_view path) {
+  const std::filesystem::path file(lower(path));
+  const std::string last = file.extension();
+  const bool packed = last == ".gz" || last == ".xz" || last == ".bz2" || last == ".zst";
+  return packed ? file.stem().extension().string() : last;
+}
+
+std::string path_beside(const std::string& path, const std::string& name) {
+  return (std::filesystem::path(path).parent_path() / name).lexically_normal();
+}
+
+}  // namespace misstep
