@@ -1,0 +1,91 @@
+#include "misstep/formats/dot_writer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "misstep/base/text.hpp"
+#include "misstep/formats/dot_label.hpp"
+#include "misstep/formats/dot_syntax.hpp"
+
+namespace misstep {
+namespace {
+
+void add(std::string& list, std::string_view key, std::string_view value) {
+  list += fmt::format("{}{}={}", list.empty() ? "" : ", ", key, value);
+}
+
+void add_text(std::string& list, std::string_view key, const Names& names, Id id) {
+  if (id != kNone) add(list, key, dot_string(names[id]));
+}
+
+std::string state_attributes(const Model& model, State state) {
+  const Model::Node& node = model.nodes[state];
+  std::string list;
+  if (model.kind == Model::Kind::kMoore) {
+    const std::string label = model.states[state] + " / " + model.outputs[node.output];
+    add(list, "label", dot_string(label));
+    if (output_in_state_label(replace_all(label, "\\", "\\\\")) != model.outputs[node.output]) {
+      add_text(list, "output", model.outputs, node.output);
+    }
+  }
+  if (node.accepting) add(list, "shape", "doublecircle");
+  if (lower(model.states[state]).starts_with("__start")) add(list, "state", "true");
+  add_text(list, "module", model.texts, node.module);
+  add_text(list, "msc", model.texts, node.chart);
+  return list.empty() ? "" : " [" + list + "]";
+}
+
+}  // namespace
+
+std::string dot_edge_attributes(const Model& model, const Model::Edge& edge) {
+  const bool mealy = model.kind == Model::Kind::kMealy;
+  std::string list;
+  if (edge.input == kNone) {
+    add(list, "label", "\"ε\"");
+  } else {
+    LabelPart part{model.inputs[edge.input]};
+    if (mealy) part.output = model.outputs[edge.output];
+    const std::string label = mealy ? part.input + " / " + *part.output : part.input;
+    add(list, "label", dot_string(label));
+    if (is_silent_label(part.input) ||
+        split_edge_label(replace_all(label, "\\", "\\\\"), false, mealy) != std::vector{part}) {
+      add_text(list, "input", model.inputs, edge.input);
+      if (mealy) add_text(list, "output", model.outputs, edge.output);
+    }
+  }
+  add_text(list, "guard", model.texts, edge.guard);
+  add_text(list, "do", model.texts, edge.update);
+  add_text(list, "pop", model.stack_symbols, edge.pop);
+  add_text(list, "push", model.stack_symbols, edge.push);
+  if (edge.cost != 1) add(list, "cost", std::to_string(edge.cost));
+  return list;
+}
+
+std::string write_dot(const Model& model) {
+  std::string text = "digraph model {\n";
+  const bool slashes =
+      std::any_of(model.inputs.all().begin(), model.inputs.all().end(),
+                  [](const std::string& name) { return name.find('/') != std::string::npos; });
+  if (model.kind == Model::Kind::kMealy ? model.edges.empty() : slashes) {
+    text += fmt::format("  kind={};\n", model.kind == Model::Kind::kMealy ? "mealy"
+                                        : model.has_outputs()             ? "moore"
+                                                                          : "acceptor");
+  }
+  if (!model.variables.empty()) text += fmt::format("  vars={};\n", dot_string(model.variables));
+  if (model.end_empty) text += "  end=\"empty\";\n";
+  std::string marker = "__start";
+  while (model.states.find(marker) != kNone) marker += '0';
+  text += fmt::format("  {} [label=\"\", shape=none];\n", marker);
+  for (State state = 0; state < model.states.size(); ++state) {
+    text += fmt::format("  {}{};\n", dot_name(model.states[state]), state_attributes(model, state));
+  }
+  text += fmt::format("  {} -> {};\n", marker, dot_name(model.states[model.initial]));
+  for (const Model::Edge& edge : model.edges) {
+    text += fmt::format("  {} -> {} [{}];\n", dot_name(model.states[edge.from]),
+                        dot_name(model.states[edge.to]), dot_edge_attributes(model, edge));
+  }
+  return text + "}\n";
+}
+
+}  // namespace misstep

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "misstep/base/error.hpp"
+#include "misstep/model/mealy.hpp"
+
+namespace misstep {
+
+/// A state machine as its author drew it: names, lines, nondeterminism, variables, a stack and all.
+/// Every reader makes one. Algorithms work on leaner forms, such as `Mealy`.
+struct Model {
+  /// A Moore machine's edges carry the output of their target, so most code treats it as a Mealy machine.
+  enum class Kind { kMealy, kMoore, kAcceptor };
+
+  struct Node {
+    std::uint32_t line = 0;
+    bool accepting = false;  ///< as marked; see `accepting_states`
+    Output output = kNone;   ///< in a Moore machine
+    Id module = kNone;       ///< in `texts`: the file of the model inside this state, relative to `file`
+    Id chart = kNone;        ///< in `texts`: the file of this state's message sequence chart
+  };
+
+  struct Edge {
+    State from = kNone;
+    State to = kNone;
+    Input input = kNone;    ///< `kNone` on a silent edge, which only acceptors have
+    Output output = kNone;  ///< `kNone` in an acceptor
+    std::uint32_t line = 0;
+    Cost cost = 1;
+    Id guard = kNone;   ///< in `texts`
+    Id update = kNone;  ///< in `texts`
+    Id push = kNone;    ///< in `stack_symbols`
+    Id pop = kNone;     ///< in `stack_symbols`
+    Id origin = kNone;  ///< its place among the edges of its DOT file, for editing that file
+  };
+
+  std::string file;
+  Kind kind = Kind::kMealy;
+  Names states;
+  Names inputs;
+  Names outputs;
+  Names stack_symbols;
+  Names texts;
+  std::vector<Node> nodes;  ///< by state
+  std::vector<Edge> edges;
+  State initial = 0;
+  std::string variables;  ///< the declarations, as written
+  std::uint32_t variables_line = 0;
+  bool end_empty = false;          ///< a run must end with an empty stack
+  std::vector<std::string> notes;  ///< what the reader had to assume, as `FILE:LINE: text`
+
+  /// The state of that name, which is added if it is new.
+  State add_state(std::string_view name, std::size_t line = 0);
+  /// The state of that name, or a `UsageError` that lists the states.
+  [[nodiscard]] State state_named(std::string_view name) const;
+
+  [[nodiscard]] Location where(const Edge& edge) const { return {file, edge.line}; }
+  [[nodiscard]] Location where(State state) const { return {file, nodes[state].line}; }
+
+  [[nodiscard]] bool has_outputs() const { return kind != Kind::kAcceptor; }
+  [[nodiscard]] bool has_variables() const;
+  [[nodiscard]] bool has_stack() const { return !stack_symbols.empty(); }
+  [[nodiscard]] bool has_modules() const;
+  [[nodiscard]] bool has_charts() const;
+};
+
+/// By state, whether a run may end there: the marked states, or all if none is marked.
+[[nodiscard]] std::vector<bool> accepting_states(const Model& model);
+
+/// The edges that leave each state, as indices into `Model::edges`, ordered by input with silent ones last.
+class Outgoing {
+ public:
+  explicit Outgoing(const Model& model);
+
+  [[nodiscard]] std::span<const Id> of(State state) const;
+  [[nodiscard]] std::span<const Id> of(State state, Input input) const;
+
+ private:
+  std::vector<Id> first_;
+  std::vector<Id> edges_;
+  std::vector<Input> inputs_;
+};
+
+/// Whether no edge is silent, and edges with one source and input all do the same. Guards are not looked at.
+[[nodiscard]] bool is_deterministic(const Model& model);
+
+/// The most states times inputs that `to_mealy` lays out.
+inline constexpr std::size_t kMaxTableCells = 200'000'000;
+
+/// The table of a model, with the same numbers for states, inputs and outputs. An acceptor's moves get
+/// output 1 if they enter an accepting state and 0 if not. Throws `InputError` at the first thing that a
+/// table cannot hold: a choice, a silent edge, variables, a stack or a module.
+[[nodiscard]] Mealy to_mealy(const Model& model);
+
+/// A model of `machine`. Without `states`, they are called s0, s1 and so on.
+[[nodiscard]] Model to_model(const Mealy& machine, Names inputs, Names outputs, Names states = {});
+
+}  // namespace misstep
