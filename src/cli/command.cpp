@@ -1,0 +1,30 @@
+#include "cli/command.hpp"
+
+#include <algorithm>
+
+namespace misstep::cli {
+namespace {
+
+std::vector<About>& registry() {
+  static std::vector<About> all;
+  return all;
+}
+
+}  // namespace
+
+void Context::declare(Options& options) {
+  options.add("--json", json, "Print one JSON object");
+  options.add("--seed N", seed, "The seed of every random choice (default 1)");
+  options.add("-j,--jobs N", jobs, "How many things to run at once");
+  options.add("--time-limit SECONDS", time_limit, "Stop after this long, with the best answer so far");
+}
+
+const std::vector<About>& commands() { return registry(); }
+
+void add_command(About about) {
+  const auto later = std::find_if(registry().begin(), registry().end(),
+                                  [&](const About& other) { return other.name > about.name; });
+  registry().insert(later, std::move(about));
+}
+
+}  // namespace misstep::cli

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/options.hpp"
+#include "misstep/base/budget.hpp"
+
+namespace misstep::cli {
+
+/// The exit status.
+enum class Status { kClean = 0, kFound = 1, kBadInput = 2, kNoVerdict = 3 };
+
+/// What every command is given.
+struct Context {
+  bool json = false;
+  std::uint64_t seed = 1;
+  std::optional<std::uint32_t> jobs;  ///< at least 1, if given
+  std::optional<double> time_limit;
+  Budget budget;
+  std::vector<std::string> words;  ///< the command line before `--`, from the command's name on
+  std::vector<std::string> tail;   ///< what follows `--`
+
+  /// Declares the options that set these fields.
+  void declare(Options& options);
+};
+
+/// One command of the program. Errors are thrown; `main` prints them.
+class Command {
+ public:
+  Command() = default;
+  Command(const Command&) = delete;
+  Command& operator=(const Command&) = delete;
+  virtual ~Command() = default;
+
+  virtual void declare(Options& options) = 0;
+  virtual Status run(const Context& context) = 0;
+};
+
+struct About {
+  std::string name;
+  std::string summary;      ///< one line, without a full stop
+  std::string example;      ///< one command a line
+  bool takes_tail = false;  ///< whether `-- COMMAND…` may follow
+  std::function<std::unique_ptr<Command>()> make;
+};
+
+/// Every command, by name.
+[[nodiscard]] const std::vector<About>& commands();
+void add_command(About about);
+
+/// A command's file holds one of these, as a constant.
+template <class Kind>
+struct Registered {
+  explicit Registered(About about) {
+    about.make = [] { return std::make_unique<Kind>(); };
+    add_command(std::move(about));
+  }
+};
+
+}  // namespace misstep::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "misstep/base/budget.hpp"
+#include "misstep/box/box.hpp"
+
+namespace misstep {
+
+/// Which system to test, and how to reach it. Exactly one of the first four is set.
+struct BoxOptions {
+  std::vector<std::string> command;
+  std::string tcp;      ///< HOST:PORT
+  std::string adapter;  ///< a TOML file
+  std::string against;  ///< a model's file
+
+  std::optional<std::string> reset_word;
+  bool no_reset = false;
+  std::uint64_t seed = 0;
+
+  [[nodiscard]] bool given() const {
+    return !command.empty() || !tcp.empty() || !adapter.empty() || !against.empty();
+  }
+};
+
+/// Opens one copy of a box that will be given `inputs`. Throws `UsageError` if it cannot take one of them.
+[[nodiscard]] std::unique_ptr<Box> open_box(const BoxOptions& options, const Names& inputs,
+                                            const Budget& budget);
+
+}  // namespace misstep
