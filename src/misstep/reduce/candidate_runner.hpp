@@ -1,0 +1,47 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+
+#include "misstep/base/budget.hpp"
+
+namespace misstep {
+
+/// Whether a candidate still shows the failure. Once `cancel` is set the answer is no longer wanted.
+using CandidateTest = std::function<bool(std::string_view content, const std::atomic<bool>& cancel)>;
+
+/// Tests candidates in order, and never the same rejected content twice.
+///
+/// With several jobs it runs ahead on the guess that candidates are rejected, and drops what it started after
+/// one that is not. So for a deterministic test, answers do not depend on the number of jobs.
+///
+/// Holds `jobs` candidates at a time, and a 64-bit hash of each rejected one. A collision could pass over a
+/// candidate; it cannot accept one.
+class CandidateRunner {
+ public:
+  /// The content of candidate number `index`, or nothing if there is none. Called on the caller's thread.
+  using Proposal = std::function<std::optional<std::string>(std::size_t index)>;
+
+  /// With one job `test` runs on the caller's thread; with more it must be thread safe.
+  CandidateRunner(CandidateTest test, const Budget& budget, std::size_t jobs = 1);
+
+  /// The least index below `count` whose candidate is interesting. Throws `OutOfBudget`, and what the test
+  /// throws.
+  std::optional<std::size_t> first_interesting(std::size_t count, const Proposal& propose);
+  bool interesting(std::string_view content);
+
+ private:
+  struct Trial;
+
+  CandidateTest test_;
+  Budget budget_;
+  std::size_t jobs_;
+  std::unordered_set<std::size_t> rejected_;
+};
+
+}  // namespace misstep

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+
+#include "misstep/base/budget.hpp"
+#include "misstep/model/word.hpp"
+
+namespace misstep {
+
+/// A subsequence of `failing` that still fails. `fails` gives the length of a candidate's prefix that already
+/// shows the failure, or nothing. It is called on this thread, and never twice for one word.
+///
+/// Delta debugging (Zeller and Hildebrandt, 2002) by halving chunks. A state machine has loops, which only go
+/// whole, so from a word of at most 24 inputs every contiguous run is tried too. The result is 1-minimal,
+/// unless the budget runs out or `fails` throws `OutOfBudget`: then it is the best so far.
+[[nodiscard]] Word shrink_word(Word failing, const std::function<std::optional<std::size_t>(WordView)>& fails,
+                               const Budget& budget);
+
+}  // namespace misstep
