@@ -1,0 +1,79 @@
+#include "misstep/identify/homing.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "misstep/base/error.hpp"
+#include "misstep/model/word_table.hpp"
+
+namespace misstep {
+namespace {
+
+Input most_settling_input(const Doubts& doubts, const Doubt& doubt, Id inputs, const Budget& budget) {
+  Input best = kNone;
+  std::uint64_t fewest = Doubts::pairs(doubt);
+  for (Input input = 0; input < inputs; ++input) {
+    budget.check();
+    const std::optional<Doubt> next = doubts.after(doubt, input);
+    if (!next || Doubts::pairs(*next) >= fewest) continue;
+    fewest = Doubts::pairs(*next);
+    best = input;
+  }
+  return best;
+}
+
+/// The neighbours in each group.
+WordTable pairs_in(const Doubt& doubt) {
+  WordTable pairs;
+  for (std::size_t at = 1; at < doubt.size(); ++at) {
+    if (doubt[at - 1] != kNone && doubt[at] != kNone) pairs.add(std::array{doubt[at - 1], doubt[at]});
+  }
+  return pairs;
+}
+
+/// A shortest word that brings one of `pairs` to the aim.
+std::optional<Word> settling_word(const Mealy& machine, Aim aim, WordTable pairs, const Budget& budget) {
+  Trail trail;
+  for (Id pair = 0; pair < pairs.size(); ++pair) trail.add(kNone, kNone);
+  for (Id pair = 0; pair < pairs.size(); ++pair) {
+    budget.check();
+    if (pairs.bytes() > budget.memory() / 2) throw OutOfBudget("the pairs of states do not fit in memory");
+    for (Input input = 0; input < machine.input_count(); ++input) {
+      const Mealy::Move& a = machine.move(pairs[pair][0], input);
+      const Mealy::Move& b = machine.move(pairs[pair][1], input);
+      if (!a.defined() || !b.defined()) continue;
+      if (aim != Aim::kSynchronise && a.output != b.output) return trail.word(pair, input);
+      if (a.to == b.to && aim != Aim::kDistinguish) return trail.word(pair, input);
+      if (a.to == b.to) continue;
+      if (pairs.add(std::array{std::min(a.to, b.to), std::max(a.to, b.to)}).second) trail.add(pair, input);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+GreedySequence greedy_sequence(const Mealy& machine, Aim aim, const Budget& budget) {
+  const Doubts doubts(machine, aim);
+  Word sequence;
+  for (Doubt doubt = doubts.at_start(); Doubts::pairs(doubt) > 0;) {
+    std::optional<Word> word = Word{most_settling_input(doubts, doubt, machine.input_count(), budget)};
+    if (word->front() == kNone) word = settling_word(machine, aim, pairs_in(doubt), budget);
+    if (!word) return {.confused = pairs_in(doubt).copy(0)};
+    for (const Input input : *word) {
+      budget.check();
+      std::optional<Doubt> next = doubts.after(doubt, input);
+      if (!next) return {};
+      doubt = std::move(*next);
+      sequence.push_back(input);
+    }
+  }
+  return {.sequence = std::move(sequence)};
+}
+
+std::optional<Word> homing_sequence(const Mealy& machine, const Budget& budget) {
+  return greedy_sequence(machine, Aim::kHome, budget).sequence;
+}
+
+}  // namespace misstep
