@@ -21,6 +21,11 @@ struct BoxOptions {
   std::optional<std::string> reset_word;
   bool no_reset = false;
   std::uint64_t seed = 0;
+  std::uint32_t banner_lines = 0;
+  /// These override an adapter's `ReplyLimits`, and the defaults.
+  std::optional<double> reply_seconds;
+  std::optional<double> start_seconds;
+  std::optional<std::uint64_t> reply_bytes;
 
   [[nodiscard]] bool given() const {
     return !command.empty() || !tcp.empty() || !adapter.empty() || !against.empty();
@@ -28,6 +33,7 @@ struct BoxOptions {
 };
 
 /// Opens one copy of a box that will be given `inputs`. Throws `UsageError` if it cannot take one of them.
+/// Several threads may each open and use a copy. With `no_reset`, a second reset throws `NoVerdict`.
 [[nodiscard]] std::unique_ptr<Box> open_box(const BoxOptions& options, const Names& inputs,
                                             const Budget& budget);
 

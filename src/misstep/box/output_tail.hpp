@@ -1,0 +1,35 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "misstep/base/descriptor.hpp"
+
+namespace misstep {
+
+/// A pipe for children's messages that keeps only their end. A thread empties it, so a child never blocks.
+class OutputTail {
+ public:
+  OutputTail();
+  OutputTail(const OutputTail&) = delete;
+  OutputTail& operator=(const OutputTail&) = delete;
+  ~OutputTail();
+
+  /// What a child is given to write to.
+  [[nodiscard]] int descriptor() const { return pipe_.write.get(); }
+  void clear();
+  /// The last few lines, printable and indented under `heading`; empty if nothing was written.
+  [[nodiscard]] std::string text(const std::string& heading);
+
+ private:
+  void drain();
+
+  Pipe pipe_;
+  Pipe stop_;
+  std::mutex mutex_;
+  std::string kept_;
+  std::thread reader_;
+};
+
+}  // namespace misstep
