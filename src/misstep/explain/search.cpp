@@ -1,0 +1,17 @@
+#include "misstep/explain/search.hpp"
+
+namespace misstep {
+
+Word corrected(WordView trace, std::span<const Edit> edits) {
+  Word word;
+  std::size_t copied = 0;
+  for (const Edit& edit : edits) {
+    word.insert(word.end(), trace.begin() + copied, trace.begin() + edit.at);
+    if (edit.op != EditOp::kDelete) word.push_back(edit.event);
+    copied = edit.op == EditOp::kInsert ? edit.at : edit.at + 1;
+  }
+  word.insert(word.end(), trace.begin() + copied, trace.end());
+  return word;
+}
+
+}  // namespace misstep

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "misstep/base/budget.hpp"
+#include "misstep/model/word.hpp"
+
+namespace misstep {
+
+enum class EditOp : std::uint8_t { kInsert, kDelete, kSubstitute };
+
+/// Which edits are allowed, and at what price.
+struct EditRules {
+  static constexpr Cost kMaxPrice = 10'000;
+
+  /// By `EditOp`: from 1 to `kMaxPrice`, or nothing if that edit is not allowed.
+  std::array<std::optional<Cost>, 3> prices{1, 1, 1};
+  /// The order among ties. A step that needs no edit comes before all of them.
+  std::array<EditOp, 3> prefer{EditOp::kInsert, EditOp::kSubstitute, EditOp::kDelete};
+  /// The trace may be unfinished: it is enough that the corrected trace can go on to an accepted one.
+  bool prefix = false;
+
+  [[nodiscard]] std::optional<Cost> price(EditOp op) const { return prices[static_cast<std::size_t>(op)]; }
+};
+
+struct Edit {
+  EditOp op = EditOp::kInsert;
+  Id at = 0;         ///< counts the trace's events from 0; an insertion goes before it
+  Id event = kNone;  ///< the new event; for a deletion, the trace's
+
+  bool operator==(const Edit&) const = default;
+};
+
+struct Explanation {
+  std::uint64_t cost = 0;
+  std::vector<Edit> edits;  ///< in the order of the corrected trace; none if the trace conforms
+  Word inputs;              ///< of the run, if the specification is a machine with outputs
+};
+
+/// What a search found for one trace.
+struct Explained {
+  /// Cheapest first. If there is none and `optimal` holds, no edits can help.
+  std::vector<Explanation> explanations;
+  /// False if the budget ran out. The distance is then at least `lower_bound`.
+  bool optimal = true;
+  std::uint64_t lower_bound = 0;
+};
+
+/// Finds the cheapest edits that make traces conform to one specification, under rules that it was given
+/// when it was made. It may keep what it learns from one trace for the next. Each thread has its own.
+class EditSearch {
+ public:
+  EditSearch() = default;
+  EditSearch(const EditSearch&) = delete;
+  EditSearch& operator=(const EditSearch&) = delete;
+  virtual ~EditSearch() = default;
+
+  /// The `top` cheapest distinct corrected traces, or all if there are fewer. Under `Match::kOutputs` it is
+  /// their `inputs` that differ. A trace that conforms comes first itself, at no cost.
+  ///
+  /// Events are numbered as by the specification (`StateSpace::events`, `edge_events`). The number after
+  /// its last stands for any that it does not know. Does not throw when `budget` is spent.
+  [[nodiscard]] virtual Explained explain(WordView trace, std::size_t top, const Budget& budget) = 0;
+};
+
+/// `trace` after `edits`.
+[[nodiscard]] Word corrected(WordView trace, std::span<const Edit> edits);
+
+}  // namespace misstep
