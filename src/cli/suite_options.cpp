@@ -1,0 +1,37 @@
+#include "cli/suite_options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "misstep/base/error.hpp"
+
+namespace misstep::cli {
+namespace {
+
+constexpr Id kMaxExtraStates = 10'000;
+
+// In the order of `Method`.
+std::vector<std::string> method_names() { return {"auto", "w", "wp", "hsi", "ads", "h", "spy"}; }
+
+}  // namespace
+
+void SuiteArguments::declare(Options& options) {
+  options.choice("--method NAME", method_, method_names(),
+                 "How to make the suite (default auto, the smallest)");
+  options.add("--extra-states K", suite_.extra_states,
+              "The system may have K states more than the minimal model (default 1)");
+  options.add("--reset-cost C", suite_.reset_cost, "The price of a reset, in inputs (default 1)");
+}
+
+SuiteOptions SuiteArguments::options(const Context& context) const {
+  if (suite_.extra_states > kMaxExtraStates)
+    throw UsageError(fmt::format("--extra-states is over the limit of {}", kMaxExtraStates));
+  const std::vector<std::string> names = method_names();
+  SuiteOptions suite = suite_;
+  suite.method = static_cast<Method>(std::find(names.begin(), names.end(), method_) - names.begin());
+  suite.seed = context.seed;
+  return suite;
+}
+
+}  // namespace misstep::cli

@@ -1,0 +1,148 @@
+#include "misstep/identify/identifiers.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include "misstep/identify/pairs.hpp"
+#include "misstep/identify/splitting_tree.hpp"
+#include "misstep/model/word_set.hpp"
+
+namespace misstep {
+namespace {
+
+// Splits a block by the whole answer to its shortest separating word, and each part in turn.
+Identifiers from_splitting_tree(const Mealy& machine, const Budget& budget) {
+  struct Block {
+    std::vector<State> states;
+    std::vector<Word> words;  // on which they all answer alike
+  };
+  const SplittingTree tree(machine, budget);
+  Identifiers identifiers(machine.state_count());
+  std::vector<State> after(machine.state_count());  // where the last of its block's words takes a state
+  std::vector<Block> blocks{{std::vector<State>(machine.state_count())}};
+  std::iota(blocks[0].states.begin(), blocks[0].states.end(), 0);
+  for (std::size_t bytes = 0; !blocks.empty();) {
+    budget.check();
+    Block block = std::move(blocks.back());
+    blocks.pop_back();
+    const std::optional<Word> word = tree.separate(block.states);
+    if (!word) {
+      for (const Word& kept : block.words)
+        bytes += block.states.size() * (sizeof(Word) + kept.size() * sizeof(Input));
+      require_memory(bytes * 4, budget, "the words that identify the states");
+      for (const State state : block.states) identifiers[state] = without_prefixes(block.words);
+      continue;
+    }
+    const std::size_t known =
+        !block.words.empty() && is_prefix(block.words.back(), *word) ? block.words.back().size() : 0;
+    if (known > 0) block.words.pop_back();
+    block.words.push_back(*word);
+    const WordView rest = WordView(*word).subspan(known);
+    std::map<Word, std::vector<State>> parts;
+    for (const State state : block.states) {
+      const State from = known > 0 ? after[state] : state;
+      parts[machine.run(from, rest)].push_back(state);
+      after[state] = machine.after(from, rest);
+    }
+    for (auto& [answer, states] : parts) blocks.push_back({std::move(states), block.words});
+  }
+  return identifiers;
+}
+
+// How many inputs of `word` it takes to separate `p` and `q`, or 0 if it does not.
+std::size_t separating_length(const Mealy& machine, State p, State q, WordView word) {
+  for (std::size_t at = 0; at < word.size(); ++at) {
+    const Mealy::Move& a = machine.move(p, word[at]);
+    const Mealy::Move& b = machine.move(q, word[at]);
+    if (!a.defined() || !b.defined()) break;
+    if (a.output != b.output) return at + 1;
+    p = a.to;
+    q = b.to;
+  }
+  return 0;
+}
+
+bool holds(const std::vector<Word>& words, WordView prefix) {
+  return std::any_of(words.begin(), words.end(), [&](const Word& word) { return is_prefix(prefix, word); });
+}
+
+void include(std::vector<Word>& words, const Word& word) {
+  if (holds(words, word)) return;
+  std::erase_if(words, [&](const Word& shorter) { return is_prefix(shorter, word); });
+  words.push_back(word);
+}
+
+Identifiers from_pairs(const Mealy& machine, const Budget& budget) {
+  const PairTable pairs(machine, budget);
+  Identifiers identifiers(machine.state_count());
+  for (State p = 0; p < machine.state_count(); ++p) {
+    for (State q = 0; q < p; ++q) {
+      const auto serves = [&](const Word& word) {
+        const std::size_t length = separating_length(machine, p, q, word);
+        return length > 0 && holds(identifiers[q], WordView(word).first(length));
+      };
+      budget.check();
+      if (!pairs.separable(p, q) || std::any_of(identifiers[p].begin(), identifiers[p].end(), serves))
+        continue;
+      const Word word = *pairs.separate(p, q);
+      include(identifiers[p], word);
+      include(identifiers[q], word);
+    }
+  }
+  return identifiers;
+}
+
+}  // namespace
+
+Identifiers harmonised_identifiers(const Mealy& machine, const Budget& budget) {
+  return machine.complete() ? from_splitting_tree(machine, budget) : from_pairs(machine, budget);
+}
+
+std::vector<Word> characterisation_set(const Mealy& machine, const Budget& budget) {
+  if (machine.complete()) return SplittingTree(machine, budget).characterisation_set(budget);
+  std::vector<Word> all;
+  for (const std::vector<Word>& words : from_pairs(machine, budget))
+    all.insert(all.end(), words.begin(), words.end());
+  return without_prefixes(std::move(all));
+}
+
+Identifiers identifiers_within(const Mealy& machine, const std::vector<Word>& words, const Budget& budget) {
+  require_memory(words.size() * machine.state_count() * 3 * sizeof(Id), budget, "the table of answers");
+  // By word: each state's answer as a number, and the states that give each answer.
+  std::vector<std::vector<Id>> answers(words.size());
+  std::vector<std::vector<std::vector<State>>> alike(words.size());
+  for (std::size_t word = 0; word < words.size(); ++word) {
+    budget.check();
+    std::map<Word, Id> numbers;
+    for (State state = 0; state < machine.state_count(); ++state) {
+      answers[word].push_back(
+          numbers.try_emplace(machine.run(state, words[word]), numbers.size()).first->second);
+      alike[word].resize(numbers.size());
+      alike[word][answers[word].back()].push_back(state);
+    }
+  }
+  Identifiers identifiers(machine.state_count());
+  for (State state = 0; state < machine.state_count(); ++state) {
+    budget.check();
+    std::vector<State> rivals;  // with the state itself; empty stands for all
+    for (std::size_t left = machine.state_count();;) {
+      std::size_t best = words.size();
+      for (std::size_t word = 0; word < words.size(); ++word) {
+        const Id own = answers[word][state];
+        const auto same = [&](State other) { return answers[word][other] == own; };
+        const std::size_t stay =
+            rivals.empty() ? alike[word][own].size() : std::count_if(rivals.begin(), rivals.end(), same);
+        if (stay < left) std::tie(left, best) = std::pair(stay, word);
+      }
+      if (best == words.size()) break;
+      identifiers[state].push_back(words[best]);
+      if (rivals.empty()) rivals = alike[best][answers[best][state]];
+      std::erase_if(rivals, [&](State other) { return answers[best][other] != answers[best][state]; });
+    }
+  }
+  return identifiers;
+}
+
+}  // namespace misstep

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "misstep/model/model.hpp"
+
+namespace misstep {
+
+/// `model` as a machine whose outputs a test can observe. An acceptor answers "1" on entering an accepting
+/// state and "0" on entering another. Throws `InputError` if a test could observe nothing: no input is
+/// defined at the start, or an acceptor marks no state.
+[[nodiscard]] Model with_outputs(Model model);
+
+/// `model` with the name of its target as the output of each edge: what a probe of the state answers.
+[[nodiscard]] Model with_state_outputs(Model model);
+
+}  // namespace misstep

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+namespace misstep {
+
+/// "coin / beep,  push / tea", safe for a terminal. Without outputs: "coin,  push".
+[[nodiscard]] std::string run_text(std::span<const std::string> inputs,
+                                   std::span<const std::string> outputs = {});
+
+}  // namespace misstep
