@@ -4,8 +4,9 @@
 #include <array>
 #include <utility>
 
-#include "misstep/base/error.hpp"
-#include "misstep/model/word_table.hpp"
+#include "misstep/base/word_table.hpp"
+#include "misstep/model/trail.hpp"
+#include "misstep/model/word_set.hpp"
 
 namespace misstep {
 namespace {
@@ -38,7 +39,7 @@ std::optional<Word> settling_word(const Mealy& machine, Aim aim, WordTable pairs
   for (Id pair = 0; pair < pairs.size(); ++pair) trail.add(kNone, kNone);
   for (Id pair = 0; pair < pairs.size(); ++pair) {
     budget.check();
-    if (pairs.bytes() > budget.memory() / 2) throw OutOfBudget("the pairs of states do not fit in memory");
+    require_memory(pairs.bytes() * 2, budget, "the pairs of states");
     for (Input input = 0; input < machine.input_count(); ++input) {
       const Mealy::Move& a = machine.move(pairs[pair][0], input);
       const Mealy::Move& b = machine.move(pairs[pair][1], input);
@@ -46,7 +47,8 @@ std::optional<Word> settling_word(const Mealy& machine, Aim aim, WordTable pairs
       if (aim != Aim::kSynchronise && a.output != b.output) return trail.word(pair, input);
       if (a.to == b.to && aim != Aim::kDistinguish) return trail.word(pair, input);
       if (a.to == b.to) continue;
-      if (pairs.add(std::array{std::min(a.to, b.to), std::max(a.to, b.to)}).second) trail.add(pair, input);
+      if (pairs.add(std::array{std::min(a.to, b.to), std::max(a.to, b.to)}) == trail.size())
+        trail.add(pair, input);
     }
   }
   return std::nullopt;
@@ -60,7 +62,10 @@ GreedySequence greedy_sequence(const Mealy& machine, Aim aim, const Budget& budg
   for (Doubt doubt = doubts.at_start(); Doubts::pairs(doubt) > 0;) {
     std::optional<Word> word = Word{most_settling_input(doubts, doubt, machine.input_count(), budget)};
     if (word->front() == kNone) word = settling_word(machine, aim, pairs_in(doubt), budget);
-    if (!word) return {.confused = pairs_in(doubt).copy(0)};
+    if (!word) {
+      const WordTable pairs = pairs_in(doubt);
+      return {.confused = {pairs[0][0], pairs[0][1]}};
+    }
     for (const Input input : *word) {
       budget.check();
       std::optional<Doubt> next = doubts.after(doubt, input);
