@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cadical.hpp>
 #include <cstdlib>
+#include <limits>
 
 #include "misstep/base/error.hpp"
 
@@ -14,21 +15,35 @@ constexpr std::size_t kBytesPerVariable = 300;
 constexpr std::size_t kBytesPerClause = 110;
 constexpr std::size_t kBytesPerLiteral = 8;
 
+constexpr std::uint64_t kEffortPerClause = 400;
+constexpr std::uint64_t kEffortPerConflict = 20'000;
+constexpr std::uint64_t kEffortPerVariableAndCall = 200;
+constexpr std::uint64_t kEffortPerVariableAndConflict = 10;
+
 constexpr int kSatisfiableStatus = 10;
 constexpr int kUnsatisfiableStatus = 20;
 
 }  // namespace
 
-struct Solver::Engine final : CaDiCaL::Terminator {
+struct Solver::Engine final : CaDiCaL::Terminator, CaDiCaL::Learner {
   explicit Engine(const Budget& limits) : budget(limits) {
     solver.set("quiet", 1);
     solver.set("profile", 0);  // profiling asks the kernel for the time at every step
     solver.connect_terminator(this);
+    solver.connect_learner(this);
   }
 
-  bool terminate() override { return budget.spent(); }
+  bool terminate() override { return effort_left == 0 || budget.spent(); }
+  bool learning(int /*size*/) override {
+    spend(kEffortPerConflict + kEffortPerVariableAndConflict * variables);
+    return false;
+  }
+  void learn(int /*literal*/) override {}
+  void spend(std::uint64_t effort) { effort_left -= std::min(effort, effort_left); }
 
   Budget budget;
+  std::uint64_t effort_left = std::numeric_limits<std::uint64_t>::max();
+  std::uint64_t variables = 0;
   CaDiCaL::Solver solver;
 };
 
@@ -41,6 +56,10 @@ Solver::~Solver() = default;
 
 const Budget& Solver::budget() const { return engine_->budget; }
 
+void Solver::allow(std::uint64_t effort) { engine_->effort_left = effort; }
+
+void Solver::spend(std::uint64_t effort) { engine_->spend(effort); }
+
 std::vector<Literal> Solver::fresh(std::size_t count) {
   std::vector<Literal> literals(count);
   for (Literal& literal : literals) literal = fresh();
@@ -49,6 +68,7 @@ std::vector<Literal> Solver::fresh(std::size_t count) {
 
 void Solver::add(std::span<const Literal> clause) {
   if (std::find(clause.begin(), clause.end(), kTrue) != clause.end()) return;
+  spend(kEffortPerClause);
   clause_bytes_ += kBytesPerClause + kBytesPerLiteral * clause.size();
   if (clause_bytes_ + kBytesPerVariable * static_cast<std::size_t>(variables_) > budget().memory()) {
     throw OutOfBudget("the SAT formula no longer fits in memory");
@@ -85,7 +105,9 @@ void Solver::prefer(Literal literal) {
 }
 
 Answer Solver::solve(std::span<const Literal> assumptions, int conflicts) {
-  if (budget().spent()) return Answer::kUnknown;
+  if (engine_->terminate()) return Answer::kUnknown;
+  engine_->variables = static_cast<std::uint64_t>(variables_);
+  spend(kEffortPerVariableAndCall * engine_->variables);
   CaDiCaL::Solver& solver = engine_->solver;
   solver.reserve(variables_);
   for (const Literal literal : assumptions) solver.assume(literal);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <memory>
 #include <span>
@@ -47,6 +48,11 @@ class Solver {
   [[nodiscard]] const std::vector<Literal>& core() const { return core_; }
 
   [[nodiscard]] const Budget& budget() const;
+  /// Makes `solve` answer `kUnknown` after about `effort` more nanoseconds of work. They are estimated from
+  /// clauses, calls and conflicts, not read from a clock, so that answers can be repeated.
+  void allow(std::uint64_t effort);
+  /// Counts work that was done outside the solver against what `allow` gave.
+  void spend(std::uint64_t effort);
 
  private:
   struct Engine;
