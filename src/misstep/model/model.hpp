@@ -22,6 +22,7 @@ struct Model {
     Output output = kNone;   ///< in a Moore machine
     Id module = kNone;       ///< in `texts`: the file of the model inside this state, relative to `file`
     Id chart = kNone;        ///< in `texts`: the file of this state's message sequence chart
+    Id file = kNone;         ///< in `texts`: the file of `line`, if that is a module's
   };
 
   struct Edge {
@@ -36,6 +37,7 @@ struct Model {
     Id push = kNone;    ///< in `stack_symbols`
     Id pop = kNone;     ///< in `stack_symbols`
     Id origin = kNone;  ///< its place among the edges of its DOT file, for editing that file
+    Id file = kNone;    ///< in `texts`: the file of `line`, if that is a module's
   };
 
   std::string file;
@@ -58,8 +60,12 @@ struct Model {
   /// The state of that name, or a `UsageError` that lists the states.
   [[nodiscard]] State state_named(std::string_view name) const;
 
-  [[nodiscard]] Location where(const Edge& edge) const { return {file, edge.line}; }
-  [[nodiscard]] Location where(State state) const { return {file, nodes[state].line}; }
+  [[nodiscard]] Location where(const Edge& edge) const {
+    return {edge.file == kNone ? file : texts[edge.file], edge.line};
+  }
+  [[nodiscard]] Location where(State state) const {
+    return {nodes[state].file == kNone ? file : texts[nodes[state].file], nodes[state].line};
+  }
 
   [[nodiscard]] bool has_outputs() const { return kind != Kind::kAcceptor; }
   [[nodiscard]] bool has_variables() const;

@@ -109,6 +109,7 @@ State Unfolding::add_state(Id at) {
   const Model::Node& node = module.model.nodes[places[at].state];
   const State state = flat.add_state(name, node.line);
   flat.nodes[state].accepting = accepting;
+  flat.nodes[state].file = flat.texts.add(module.model.file);
   flat.nodes[state].output = carry(node.output, module.model.outputs, flat.outputs);
   if (node.chart != kNone) {
     flat.nodes[state].chart = flat.texts.add(path_beside(module.path, module.model.texts[node.chart]));
@@ -138,7 +139,8 @@ Id Unfolding::edge(Id parent, Id index, State from) {
                         .guard = carry(drawn.guard, model.texts, flat.texts),
                         .update = carry(drawn.update, model.texts, flat.texts),
                         .push = carry(drawn.push, model.stack_symbols, flat.stack_symbols),
-                        .pop = carry(drawn.pop, model.stack_symbols, flat.stack_symbols)});
+                        .pop = carry(drawn.pop, model.stack_symbols, flat.stack_symbols),
+                        .file = flat.texts.add(model.file)});
   flat_.origins.edges.push_back({module, index});
   check_size();
   return known->second;

@@ -84,6 +84,7 @@ class Expander {
       if (!stepper_.take(next, edge)) continue;
       const Model::Edge& own = model_.edges[edge];
       result_.model.edges.push_back({from, number(next), own.input, own.output, own.line, own.cost});
+      result_.model.edges.back().file = own.file;
       result_.edges.push_back(edge);
     }
   }
