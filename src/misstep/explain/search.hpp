@@ -27,6 +27,17 @@ struct EditRules {
   [[nodiscard]] std::optional<Cost> price(EditOp op) const { return prices[static_cast<std::size_t>(op)]; }
 };
 
+struct SearchOptions {
+  static constexpr std::uint64_t kDefaultSteps = 5'000'000;
+
+  EditRules rules;
+  /// Whether explanations differ by their runs' inputs, and not by their corrected traces.
+  bool by_inputs = false;
+  /// The moves that a search of a space too large to write out may try for a trace, beyond an allowance for
+  /// the trace's length.
+  std::uint64_t max_steps = kDefaultSteps;
+};
+
 struct Edit {
   EditOp op = EditOp::kInsert;
   Id at = 0;         ///< counts the trace's events from 0; an insertion goes before it

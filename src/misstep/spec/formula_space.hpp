@@ -29,6 +29,8 @@ class FormulaSpace final : public StateSpace {
   [[nodiscard]] Id view_count() override { return static_cast<Id>(parts_.size()); }
   [[nodiscard]] Progression& view(Id view) override { return *parts_[view]; }
   [[nodiscard]] State seen_in(Id view, State state) override { return states_[state][view]; }
+  /// The state whose views are in `parts`.
+  [[nodiscard]] State state_of(WordView parts) { return states_.add(parts); }
 
  private:
   Names events_;

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "misstep/base/word_table.hpp"
+#include "misstep/explain/automaton.hpp"
+#include "misstep/explain/flat_map.hpp"
+#include "misstep/explain/search.hpp"
+
+namespace misstep {
+
+/// The price of what is not allowed, and the cost from a state that no edits can bring to an end.
+inline constexpr Cost kNever = Cost{1} << 30;
+/// Costs within a column are cut here. The dearest edit times the number of states must stay below it.
+inline constexpr Cost kHuge = kNever / 2;
+
+/// What edits cost, by event. The entry after the last event's is for unknown ones.
+struct EventPrices {
+  std::vector<Cost> insert;
+  std::vector<Cost> remove;
+  std::vector<Cost> replaced;  ///< a substitution costs this of the old event and `replacing` of the new
+  std::vector<Cost> replacing;
+};
+[[nodiscard]] EventPrices uniform_prices(const EditRules& rules, Id events);
+[[nodiscard]] Cost dearest_edit(const EditRules& rules);
+
+/// The dynamic program of Wagner, "Order-n correction for regular languages" (1974), run from the end of a
+/// trace. A column gives, by state, the least cost of the events that are still to come.
+///
+/// Columns are stored less their minimum. Few distinct ones then occur, so steps between them are cached: one
+/// look-up for an event seen before in that column, and otherwise a pass or two over the automaton.
+class Columns {
+ public:
+  struct Step {
+    Id column = kNone;
+    Cost increase = 0;  ///< the minimum that was taken off
+  };
+  /// A step may cap its entries at 2, 4 or 8 of the dearest edit (levels 0 to 2). That makes still fewer
+  /// columns, which are lower bounds.
+  static constexpr std::uint8_t kUncapped = 3;
+
+  Columns(const Automaton& automaton, EventPrices prices, bool prefix);
+
+  /// The column at the end of a trace.
+  [[nodiscard]] Id last();
+  /// The column before `event`, given the one after it.
+  [[nodiscard]] Step before(Id column, Id event, std::uint8_t level = kUncapped) {
+    const Step* const known = steps_.find(pair_key(column, event << 2 | level));
+    return known != nullptr ? *known : compute(column, event, level);
+  }
+  /// Valid until a column is added.
+  [[nodiscard]] std::span<const Cost> operator[](Id column) const { return columns_[column]; }
+  Id add(std::span<const Cost> column) { return columns_.add(column); }
+
+  /// Forgets every column.
+  void clear();
+  [[nodiscard]] std::size_t bytes() const { return columns_.bytes() + steps_.bytes(); }
+  /// The edges visited so far for steps that were not cached.
+  [[nodiscard]] std::uint64_t work() const { return work_; }
+
+ private:
+  struct Link {
+    State from;
+    State to;
+    Cost price;
+  };
+
+  Step compute(Id column, Id event, std::uint8_t level);
+  void close_under_insertion();
+
+  const Automaton& automaton_;
+  EventPrices prices_;
+  bool prefix_;
+  Cost dearest_ = 1;
+  std::vector<std::vector<Link>> matches_;  // by event
+  std::vector<Link> substitutions_;
+  std::vector<Link> insertions_;  // and silent moves; sorted by target
+  std::vector<std::size_t> first_insertion_;
+
+  WordTable columns_;
+  FlatMap<Step> steps_;
+  std::uint64_t work_ = 0;
+  std::vector<Cost> costs_;
+  std::vector<State> improved_;
+  std::vector<std::uint8_t> queued_;
+};
+
+}  // namespace misstep
