@@ -1,0 +1,186 @@
+#include "misstep/conform/test.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "misstep/base/error.hpp"
+#include "misstep/base/text.hpp"
+#include "misstep/conform/diagnose.hpp"
+#include "misstep/reduce/shrink_word.hpp"
+
+namespace misstep {
+namespace {
+
+// What happens once a test has failed.
+class Inquiry {
+ public:
+  Inquiry(const Mealy& model, const Suite& suite, const TestOptions& options, Driver& driver,
+          TestResult& result)
+      : model_(model),
+        suite_(suite),
+        options_(options),
+        driver_(driver),
+        result_(result),
+        evidence_(model, driver) {}
+
+  void run(const Run& first, double seconds) {
+    result_.verdict = Verdict::kInconclusive;
+    result_.failure = failure_of(model_, first, Failure::Length::kAsSeen);
+    try {
+      try {
+        look_into(first, seconds);
+        result_.verdict = Verdict::kFail;
+      } catch (const Disagreement& disagreement) {
+        (void)driver_.box()
+            .diagnostics();  // throws if the replies were out of step, which is the better reason
+        result_.disagreement = disagreement.runs;
+        give_up(
+            "The system gave two answers to the same inputs, so it is not deterministic or its reset is not "
+            "reliable.");
+      }
+    } catch (const OutOfBudget& error) {
+      result_.claim =
+          fmt::format("A test failed, but could not be run again to confirm it: {}.", error.what());
+    } catch (const NoVerdict& error) {
+      give_up(error.what());
+    }
+  }
+
+ private:
+  void give_up(std::string reason) {
+    result_.claim = std::move(reason);
+    result_.failure.reset();
+    result_.diagnosis = {};
+  }
+
+  // Runs the failure again. `Evidence` throws if it does not repeat.
+  void confirm(Failure& failure) {
+    evidence_.differs_again(model_, failure.inputs);
+    failure.diagnostics = driver_.box().diagnostics();
+    failure.confirmed = true;
+  }
+
+  void list_passed(const TestSink& sink) const {
+    std::uint64_t listed = 0;
+    suite_.for_each(
+        [&](WordView test) {
+          driver_.budget().check();
+          return listed++ < result_.passed && sink(test);
+        },
+        options_.portion.share);
+  }
+
+  void shrink(Failure& failure, const Budget& budget) {
+    const Word word = shrink_word(
+        failure.inputs,
+        [&](WordView candidate) -> std::optional<std::size_t> {
+          Budget::progress([] { return "shrinking the failure"; });
+          const std::optional<Run> run = evidence_.differs(model_, evidence_.sendable(candidate));
+          return run ? std::optional(run->inputs.size()) : std::nullopt;
+        },
+        budget);
+    if (word != failure.inputs) failure = failure_of(model_, evidence_.ask(word), Failure::Length::kShrunk);
+    failure.length = Failure::Length::kShrunk;
+  }
+
+  void look_into(const Run& first, double seconds) {
+    evidence_.record(first);
+    confirm(*result_.failure);
+    if (seconds == 0) return;
+    Failure failure = *result_.failure;
+    try {
+      const Budget budget = driver_.budget().at_most(seconds);
+      list_passed([this](WordView test) {
+        evidence_.record({{test.begin(), test.end()}, model_.run(test)});
+        return !evidence_.full();
+      });
+      DiagnosisOptions options{options_.suite, options_.max_changes};
+      if (evidence_.full()) options.passed_tests = [this](const TestSink& sink) { list_passed(sink); };
+      shrink(failure, budget);
+      diagnose(evidence_, options, budget, failure, result_.diagnosis);
+    } catch (const OutOfBudget& error) {
+      const bool own_limit = !driver_.budget().spent() && error.what() == Budget::reason();
+      result_.diagnosis.stopped =
+          own_limit ? fmt::format("the diagnosis took its {} (--diagnose)", duration_text(seconds))
+                    : error.what();
+    }
+    try {
+      if (!failure.confirmed) confirm(failure);
+      result_.failure = std::move(failure);
+    } catch (
+        const OutOfBudget&) {  // NOLINT(bugprone-empty-catch): the longer failure, which is confirmed, stands
+    }
+  }
+
+  const Mealy& model_;
+  const Suite& suite_;
+  const TestOptions& options_;
+  Driver& driver_;
+  TestResult& result_;
+  Evidence evidence_;
+};
+
+// The time of a reset over the time of an input, if there were enough of both to say.
+std::optional<double> measured_reset_cost(const Driver& driver, double seconds) {
+  constexpr std::uint64_t kFewest = 20;
+  const std::uint64_t later_inputs = driver.inputs() - driver.tests();
+  if (driver.tests() < kFewest || later_inputs < kFewest) return std::nullopt;
+  const double per_input = (seconds - driver.seconds_starting()) / static_cast<double>(later_inputs);
+  return std::max(0.0, driver.seconds_starting() / static_cast<double>(driver.tests()) / per_input - 1);
+}
+
+TestResult test_machine(const Model& model, const Mealy& machine, const Suite& suite, Box& box,
+                        const TestOptions& options, const Budget& budget) {
+  constexpr double kDiagnosisSeconds = 30;
+  constexpr double kDiagnosisTests = 500;
+  std::vector<Driver> drivers{Driver(box, model.outputs, budget)};
+  for (Box* const copy : options.copies) drivers.emplace_back(*copy, model.outputs, budget);
+
+  const double start = now();
+  const SuiteRun run = run_suite(machine, suite, options.portion, drivers);
+  const double seconds = now() - start;
+  Driver& driver = drivers[run.driver];
+  TestResult result{
+      .method = suite.method(), .passed = run.passed, .reset_cost = measured_reset_cost(driver, seconds)};
+  if (run.failure) {
+    const double usual =
+        std::max(kDiagnosisSeconds, kDiagnosisTests * seconds / static_cast<double>(driver.tests() + 10));
+    Inquiry(machine, suite, options, driver, result)
+        .run(*run.failure, options.diagnosis_seconds.value_or(usual));
+  } else if (run.stopped.empty()) {
+    result.verdict = Verdict::kPass;
+    result.claim = "This shows only that these tests pass.";
+  } else {
+    result.claim = run.stopped;
+  }
+  result.outputs = driver.outputs();
+  for (const Driver& each : drivers) {
+    result.tests += each.tests();
+    result.inputs += each.inputs();
+  }
+  return result;
+}
+
+}  // namespace
+
+TestResult test_model(const Model& model, Box& box, const TestOptions& options, const Budget& budget) {
+  const Mealy machine = to_mealy(model);
+  const std::unique_ptr<Suite> suite = make_suite(machine, options.suite, budget);
+  TestResult result = test_machine(model, machine, *suite, box, options, budget);
+  if (result.verdict == Verdict::kPass && options.portion.share.count == 1) {
+    result.state_bound = state_bound(machine, options.suite.extra_states);
+    result.claim = fmt::format(
+        "No deterministic system of up to {} with a reliable reset that differs from the model "
+        "on its defined inputs could have passed.",
+        counted(*result.state_bound, "state"));
+  }
+  return result;
+}
+
+TestResult test_with(const Model& model, const Suite& tests, Box& box, const TestOptions& options,
+                     const Budget& budget) {
+  return test_machine(model, to_mealy(model), tests, box, options, budget);
+}
+
+}  // namespace misstep

@@ -1,0 +1,167 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "misstep/base/text.hpp"
+#include "misstep/report/colour.hpp"
+#include "misstep/report/run_text.hpp"
+#include "misstep/report/test_report.hpp"
+
+namespace misstep {
+namespace {
+
+constexpr std::size_t kMostSuspects = 5;
+constexpr std::size_t kMostSteps = 60;
+
+// Paragraphs under a heading of one word.
+class Page {
+ public:
+  void heading(Colour colour, std::string_view word, std::string_view text) {
+    text_ += fmt::format("{}{}{}\n", paint(colour, word),
+                         std::string(word.size() < 5 ? 6 - word.size() : 1, ' '), text);
+  }
+  void line(std::string_view text) {
+    for (const std::string_view part : split(text, '\n')) text_ += fmt::format("      {}\n", printable(part));
+  }
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+std::string steps(const Model& model, const TestResult& result, WordView inputs, WordView outputs) {
+  const std::size_t hidden = inputs.size() - std::min(inputs.size(), kMostSteps);
+  return (hidden > 0 ? fmt::format("({} before)  ", counted(hidden, "input")) : "") +
+         run_text(model.inputs.spell(inputs.subspan(hidden)), result.outputs.spell(outputs.subspan(hidden)));
+}
+
+std::string totals(const TestResult& result) {
+  return counted(result.tests, "test") + ", " + counted(result.inputs, "input");
+}
+
+void add_failure(Page& page, const Model& model, const TestResult& result) {
+  const Failure& failure = *result.failure;
+  const Word allowed = failure.allowed.empty() ? Word{failure.expected.back()} : failure.allowed;
+  page.line(fmt::format("{}       (the model says: {} / {})",
+                        steps(model, result, failure.inputs, failure.observed),
+                        model.inputs[failure.inputs.back()], join(result.outputs.spell(allowed), " or ")));
+}
+
+std::string located(const Model& model, const TestResult& result, const Change& change) {
+  const auto [where, text] = describe(model, result.outputs, change);
+  return printable(fmt::format("{}:{}  {}", where.file, where.line, text));
+}
+
+void add_diagnosis(Page& page, const Model& model, const TestResult& result) {
+  const Diagnosis& diagnosis = result.diagnosis;
+  const bool proved = diagnosis.proved_for_states > 0;
+  const Colour colour = proved ? Colour::kBold : Colour::kYellow;
+  const char* const word = proved ? "CAUSE" : "SUSPECT";
+  if (!diagnosis.suspects.empty()) {
+    page.heading(colour, word, located(model, result, diagnosis.suspects[0]));
+    for (std::size_t at = 1; at < std::min(diagnosis.suspects.size(), kMostSuspects); ++at) {
+      page.line("or " + located(model, result, diagnosis.suspects[at]));
+    }
+    if (diagnosis.suspects.size() > kMostSuspects)
+      page.line(fmt::format("or {} more", diagnosis.suspects.size() - kMostSuspects));
+  } else if (!diagnosis.changes.empty()) {
+    page.heading(colour, word,
+                 fmt::format("No single change accounts for it. These {} do, and no fewer:",
+                             diagnosis.changes.size()));
+    for (const Change& change : diagnosis.changes) page.line(located(model, result, change));
+  } else if (diagnosis.lower_bound > 0) {
+    page.line("No single change to the model accounts for it.");
+  }
+  if (proved) {
+    page.line(fmt::format("Changed so, the model passes its own suite, which is complete for up to {}.",
+                          counted(diagnosis.proved_for_states, "state")));
+  } else if (!diagnosis.stopped.empty()) {
+    page.line(fmt::format("No cause is proved: {}.", diagnosis.stopped));
+  }
+}
+
+void add_fail(Page& page, const Model& model, const TestResult& result) {
+  constexpr std::array kLengths = {"The", "A shrunk", "Shortest"};
+  page.heading(Colour::kRed, "FAIL",
+               fmt::format("after {}. {} input that shows it:", counted(result.passed + 1, "test"),
+                           kLengths[static_cast<std::size_t>(result.failure->length)]));
+  add_failure(page, model, result);
+  if (!result.claim.empty()) page.line(result.claim);
+  add_diagnosis(page, model, result);
+  if (const std::string_view diagnostics = trim(result.failure->diagnostics); !diagnostics.empty()) {
+    page.heading(Colour::kFaint, "SYSTEM", "on that run:");
+    page.line(diagnostics);
+  }
+}
+
+void add_inconclusive(Page& page, const Model& model, const TestResult& result) {
+  page.heading(Colour::kYellow, "INCONCLUSIVE", fmt::format("after {}:", totals(result)));
+  page.line(result.claim);
+  if (result.failure) add_failure(page, model, result);
+  if (!result.disagreement) return;
+  page.line("once:  " +
+            steps(model, result, result.disagreement->first.inputs, result.disagreement->first.outputs));
+  page.line("then:  " +
+            steps(model, result, result.disagreement->second.inputs, result.disagreement->second.outputs));
+}
+
+}  // namespace
+
+const char* verdict_name(Verdict verdict) {
+  return verdict == Verdict::kPass ? "pass" : verdict == Verdict::kFail ? "fail" : "inconclusive";
+}
+
+std::string state_name(const Model& model, State state) {
+  if (state < model.states.size()) return model.states[state];
+  std::string name = fmt::format("new{}", state - model.states.size() + 1);
+  while (model.states.find(name) != kNone) name += '_';
+  return name;
+}
+
+ChangeText describe(const Model& model, const Names& outputs, const Change& change) {
+  const auto edge = std::find_if(model.edges.begin(), model.edges.end(), [&](const Model::Edge& each) {
+    return each.from == change.state && each.input == change.input;
+  });
+  const std::string arrow =
+      fmt::format("{} --{}-->", state_name(model, change.state), model.inputs[change.input]);
+  const std::string& output = outputs[change.move.output];
+  const std::string target = state_name(model, change.move.to);
+  if (edge == model.edges.end()) {
+    return {model.where(change.state < model.states.size() ? change.state : model.initial),
+            fmt::format("{} is not in the model; it answers {} and goes to {}", arrow, output, target)};
+  }
+  std::vector<std::string> should;
+  std::vector<std::string> does;
+  if (edge->output != change.move.output) {
+    should.push_back("answer " + outputs[edge->output]);
+    does.push_back("answers " + output);
+  }
+  if (edge->to != change.move.to) {
+    should.push_back("go to " + model.states[edge->to]);
+    does.push_back("goes to " + target);
+  }
+  return {model.where(*edge),
+          fmt::format("{} should {}, but {}", arrow, join(should, " and "), join(does, " and "))};
+}
+
+std::string test_text(const Model& model, const TestResult& result, const std::string& replay) {
+  Page page;
+  if (result.verdict == Verdict::kPass) {
+    page.heading(Colour::kGreen, "PASS", fmt::format("{} ({}).", totals(result), printable(result.method)));
+    page.line(result.claim);
+    if (result.reset_cost) {
+      page.line(
+          fmt::format("A reset took as long as {0:.0f} inputs; --reset-cost {0:.0f} fits the suite to that.",
+                      *result.reset_cost));
+    }
+  } else if (result.verdict == Verdict::kFail) {
+    add_fail(page, model, result);
+  } else {
+    add_inconclusive(page, model, result);
+  }
+  if (!replay.empty()) page.heading(Colour::kFaint, "AGAIN", replay);
+  return page.text();
+}
+
+}  // namespace misstep
