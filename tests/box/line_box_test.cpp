@@ -2,10 +2,9 @@
 
 #include <thread>
 
+#include "box/system.hpp"
 #include "misstep/base/process.hpp"
-#include "misstep/base/text.hpp"
 #include "misstep/box/network.hpp"
-#include "misstep/box/open_box.hpp"
 #include "support/program.hpp"
 
 namespace misstep {
@@ -28,37 +27,6 @@ BoxOptions with_reset(BoxOptions options) {
 BoxOptions impatient(BoxOptions options) {
   options.reply_seconds = 0.3;
   return options;
-}
-
-/// A box with the inputs a, b and c.
-class System {
- public:
-  explicit System(const BoxOptions& options, const Budget& budget = Budget()) {
-    for (const char* name : {"a", "b", "c"}) inputs_.add(name);
-    box_ = open_box(options, inputs_, budget);
-  }
-
-  /// The outputs for one letter an input, apart by spaces.
-  std::string run(std::string_view letters) {
-    box_->reset();
-    std::vector<std::string> outputs;
-    for (const char letter : letters) outputs.emplace_back(box_->step(letter - 'a'));
-    return join(outputs, " ");
-  }
-  std::string diagnostics() { return box_->diagnostics(); }
-
- private:
-  Names inputs_;
-  std::unique_ptr<Box> box_;
-};
-
-/// Why no verdict is given on a run that is about to be reported.
-std::string objection(const BoxOptions& options, std::string_view letters) {
-  return error_of([&] {
-    System system(options);
-    system.run(letters);
-    system.diagnostics();
-  });
 }
 
 constexpr const char* kCounter =

@@ -136,6 +136,14 @@ std::size_t Channel::unread() const {
   return static_cast<std::size_t>(count);
 }
 
+void Channel::wait_until_read(std::size_t sent, double seconds) {
+  constexpr double kPauseSeconds = 0.01;
+  const double deadline = now() + seconds;
+  while (sent > 0 && unread() >= sent && now() < deadline &&
+         receive(now() + kPauseSeconds) == Got::kNothing) {
+  }
+}
+
 std::string_view Channel::ending() const { return exit_ && !exit_->ok() ? Box::kCrash : Box::kClosed; }
 
 }  // namespace misstep

@@ -37,6 +37,8 @@ class Channel {
   void stop_sending();
   /// How many of the bytes sent a program has yet to read. Always 0 for a server.
   [[nodiscard]] std::size_t unread() const;
+  /// Waits up to `seconds` for a program to start reading the last `sent` bytes. Stops if it speaks or ends.
+  void wait_until_read(std::size_t sent, double seconds);
   [[nodiscard]] bool ended() const { return ended_; }
   /// How the program ended; nothing for a server, or while it runs.
   [[nodiscard]] const std::optional<Exit>& exit() const { return exit_; }

@@ -108,13 +108,10 @@ class LineBox final : public Box {
 
   Heard ask(const std::string& line) {
     if (!session_->is_new()) return session_->ask(line, system_.limits.reply_seconds);
-    // A wrapper may read the first input long before the program behind it is up.
     const ReplyLimits& limits = system_.limits;
-    const double patience = slowest_start_ ? limits.reply_seconds + 3 * *slowest_start_
-                                           : std::max(limits.reply_seconds, limits.start_seconds);
     const double start = now();
-    const Heard heard = session_->ask(line, patience);
-    slowest_start_ = std::max(slowest_start_.value_or(0), heard == Heard::kLine ? now() - start : 0);
+    const Heard heard = session_->ask(line, start_.seconds(limits));
+    start_.saw(heard == Heard::kLine ? now() - start : 0);
     ever_replied_ = ever_replied_ || heard == Heard::kLine;
     if (heard == Heard::kLine || !session_->input_is_unread()) return heard;
     give_up(heard == Heard::kEnd ? ended("before it read any input")
@@ -143,7 +140,7 @@ class LineBox final : public Box {
 
   [[nodiscard]] bool pipe_would_pay() const {
     return !tried_pipe_ && inputs_ >= kManyInputs && system_.reset_word && !system_.server &&
-           static_cast<double>(inputs_) * kTerminalSeconds > slowest_start_.value_or(0);
+           static_cast<double>(inputs_) * kTerminalSeconds > start_.slowest();
   }
 
   /// Moves to a pipe if the program answers through one.
@@ -151,7 +148,7 @@ class LineBox final : public Box {
     tried_pipe_ = true;
     session_.reset();
     std::unique_ptr<LineSession> trial = open(Through::kPipe);
-    if (trial->ask(reset_line_, kThoroughSeconds + 2 * slowest_start_.value_or(0)) != Heard::kLine) return;
+    if (trial->ask(reset_line_, kThoroughSeconds + 2 * start_.slowest()) != Heard::kLine) return;
     through_ = Through::kPipe;
     session_ = std::move(trial);
   }
@@ -196,7 +193,7 @@ class LineBox final : public Box {
   std::uint64_t runs_ = 0;
   std::uint64_t inputs_ = 0;
 
-  std::optional<double> slowest_start_;
+  StartPatience start_;
   std::string reset_reply_;
   std::optional<std::string> farewell_;
   bool ever_replied_ = false;

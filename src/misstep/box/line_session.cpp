@@ -30,7 +30,7 @@ LineSession::Heard LineSession::ask(std::string_view line, double seconds) {
   const bool first = is_new();
   asked_ = line;
   channel_.send(line);
-  if (first) wait_until_read(limits_.start_seconds);
+  if (first) channel_.wait_until_read(asked_.size(), limits_.start_seconds);
   const double deadline = first && input_is_unread() && banner_lines_ == 0 ? 0 : now() + seconds;
   Heard heard = hear(deadline);
   for (; heard == Heard::kLine && banner_lines_ > 0; --banner_lines_) heard = hear(deadline);
@@ -73,16 +73,8 @@ LineSession::Heard LineSession::hear(double deadline) {
   return Heard::kLine;
 }
 
-// Stops early if the peer speaks or ends.
-void LineSession::wait_until_read(double seconds) {
-  constexpr double kPauseSeconds = 0.01;
-  const double deadline = now() + seconds;
-  while (input_is_unread() && now() < deadline && channel_.receive(now() + kPauseSeconds) == Got::kNothing) {
-  }
-}
-
 void LineSession::expect_no_more(double seconds) {
-  if (seconds > 0) wait_until_read(limits_.reply_seconds);
+  if (seconds > 0) channel_.wait_until_read(asked_.size(), limits_.reply_seconds);
   if (channel_.ended()) return;
   if (channel_.pending().empty()) channel_.receive(now() + seconds);
   if (!channel_.pending().empty()) refuse_extra(channel_.pending());

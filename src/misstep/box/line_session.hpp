@@ -35,7 +35,6 @@ class LineSession {
 
  private:
   Heard hear(double deadline);
-  void wait_until_read(double seconds);
   [[noreturn]] void refuse_extra(std::string_view extra) const;
 
   Channel channel_;

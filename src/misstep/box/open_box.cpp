@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "misstep/box/adapter/adapter_box.hpp"
 #include "misstep/box/line_box.hpp"
 #include "misstep/box/model_box.hpp"
 #include "misstep/formats/model_file.hpp"
@@ -52,6 +53,11 @@ ReplyLimits overridden(const ReplyLimits& limits, const BoxOptions& options) {
 
 std::unique_ptr<Box> open_resettable(const BoxOptions& options, const Names& inputs, const Budget& budget) {
   if (!options.against.empty()) return model_box(read_model(options.against), inputs, options.seed);
+  if (!options.adapter.empty()) {
+    adapter::Adapter read = adapter::read_adapter(options.adapter);
+    read.limits = overridden(read.limits, options);
+    return adapter::adapter_box(std::move(read), inputs, budget);
+  }
   LineSystem system{.program = {options.command},
                     .reset_word = options.reset_word,
                     .banner_lines = options.banner_lines,
@@ -67,6 +73,14 @@ std::unique_ptr<Box> open_box(const BoxOptions& options, const Names& inputs, co
   std::unique_ptr<Box> box = open_resettable(options, inputs, budget);
   if (options.no_reset) return std::make_unique<StartedOnce>(std::move(box));
   return box;
+}
+
+Names box_inputs(const BoxOptions& options) {
+  return options.adapter.empty() ? Names() : adapter::read_adapter(options.adapter).inputs;
+}
+
+bool box_has_probe(const BoxOptions& options) {
+  return !options.adapter.empty() && adapter::read_adapter(options.adapter).probe.has_value();
 }
 
 }  // namespace misstep

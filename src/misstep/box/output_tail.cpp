@@ -16,7 +16,7 @@ constexpr std::size_t kShownLines = 12;
 
 }  // namespace
 
-OutputTail::OutputTail() {
+OutputTail::OutputTail(std::function<void(std::string_view)> watch) : watch_(std::move(watch)) {
   set_nonblocking(pipe_.read.get());
   reader_ = std::thread([this] {
     std::array<pollfd, 2> watched{{{pipe_.read.get(), POLLIN}, {stop_.read.get(), POLLIN}}};
@@ -38,6 +38,7 @@ void OutputTail::drain() {
   std::array<char, 1 << 16> buffer;
   const ssize_t got = ::read(pipe_.read.get(), buffer.data(), buffer.size());
   if (got > 0) kept_.append(buffer.data(), static_cast<std::size_t>(got));
+  if (got > 0 && watch_) watch_(kept_);
   if (kept_.size() > kKeptBytes) kept_.erase(0, kept_.size() - kKeptBytes);
 }
 

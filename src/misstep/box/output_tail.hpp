@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <string>
 #include <thread>
@@ -11,7 +12,8 @@ namespace misstep {
 /// A pipe for children's messages that keeps only their end. A thread empties it, so a child never blocks.
 class OutputTail {
  public:
-  OutputTail();
+  /// `watch` is shown what was just written, after the end of what came before. Any thread may call it.
+  explicit OutputTail(std::function<void(std::string_view)> watch = {});
   OutputTail(const OutputTail&) = delete;
   OutputTail& operator=(const OutputTail&) = delete;
   ~OutputTail();
@@ -25,6 +27,7 @@ class OutputTail {
  private:
   void drain();
 
+  std::function<void(std::string_view)> watch_;
   Pipe pipe_;
   Pipe stop_;
   std::mutex mutex_;

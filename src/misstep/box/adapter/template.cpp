@@ -1,0 +1,173 @@
+#include "misstep/box/adapter/template.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "misstep/base/scanner.hpp"
+#include "misstep/base/text.hpp"
+#include "misstep/box/adapter/pattern.hpp"
+
+namespace misstep::adapter {
+namespace {
+
+using Part = Template::Part;
+
+std::string hex_bytes(std::string_view digits, const Scanner& scanner) {
+  std::string_view rest = digits.starts_with("0x") ? digits.substr(2) : digits;
+  std::string bytes;
+  for (unsigned byte = 0; !rest.empty(); rest.remove_prefix(2)) {
+    if (rest.size() < 2 || std::from_chars(rest.data(), rest.data() + 2, byte, 16).ptr != rest.data() + 2) {
+      scanner.fail(
+          fmt::format("{} is not pairs of hexadecimal digits; put text in 'quotes'", excerpt(digits)));
+    }
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
+
+std::vector<Part> parse_hex(Scanner& scanner) {
+  const Scanner::Nested nested(scanner);
+  std::vector<Part> parts;
+  while (!scanner.done() && !scanner.sees(")")) {
+    if (scanner.eat("${")) {
+      parts.push_back({.text = std::string(scanner.word(".-")), .is_hole = true});
+      scanner.expect("}");
+    } else if (const char quote = scanner.peek(); quote == '\'' || quote == '"') {
+      const std::size_t end = scanner.rest().find(quote, 1);
+      if (end == std::string_view::npos) scanner.fail("a quote is not closed");
+      const Template text = Template::from_text(scanner.take(end + 1).substr(1, end - 1), scanner.where());
+      parts.insert(parts.end(), text.parts.begin(), text.parts.end());
+    } else if (const std::string_view word = scanner.word(); word.empty()) {
+      scanner.fail_expected("hexadecimal digits, 'text', ${name} or a length such as u16(…)");
+    } else if (scanner.eat("(")) {
+      const std::optional<LengthField> length = LengthField::named(word);
+      if (!length)
+        scanner.fail(fmt::format("{} is no length; write one of: {}", excerpt(word), LengthField::kNames));
+      parts.push_back({.length = length, .inner = parse_hex(scanner)});
+      scanner.expect(")");
+    } else {
+      parts.push_back({.text = hex_bytes(word, scanner)});
+    }
+  }
+  return parts;
+}
+
+void collect_holes(const std::vector<Part>& parts, std::vector<std::string>& names) {
+  for (const Part& part : parts) {
+    if (part.is_hole) names.push_back(part.text);
+    collect_holes(part.inner, names);
+  }
+}
+
+bool ends_inside_string(std::string_view json) {
+  bool inside = false;
+  for (std::size_t i = 0; i < json.size(); ++i) {
+    if (json[i] == '"') inside = !inside;
+    if (json[i] == '\\') ++i;
+  }
+  return inside;
+}
+
+std::string as_json(const std::string& value, std::string_view before) {
+  static const Pattern kScalar(R"(^(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null)$)", {});
+  if (ends_inside_string(before)) return json_escaped(value);
+  return kScalar.matches(value) ? value : '"' + json_escaped(value) + '"';
+}
+
+std::string protect(const std::string& name, const std::string& value, Context context,
+                    std::string_view before) {
+  using namespace std::string_view_literals;
+  switch (context) {
+    case Context::kRaw:
+      return value;
+    case Context::kUrl:
+      return value == "." || value == ".." ? replace_all(value, ".", "%2E") : percent_encoded(value);
+    case Context::kJson:
+      return as_json(value, before);
+    case Context::kMarkup:
+      return escape_markup(value);
+    case Context::kLine:
+    case Context::kCookie:
+      break;
+  }
+  if (value.find_first_of(context == Context::kCookie ? "\r\n\0;"sv : "\r\n\0"sv) == std::string::npos)
+    return value;
+  throw NoVerdict(
+      fmt::format("${{{}}} is {}, which would break out of the line, header or cookie that it is sent in",
+                  printable(name), excerpt(value)));
+}
+
+std::string fill_parts(const std::vector<Part>& parts, const Bindings& values, Context context) {
+  std::string bytes;
+  for (const Part& part : parts) {
+    if (part.length) {
+      const std::string inner = fill_parts(part.inner, values, context);
+      bytes += part.length->encode(inner.size()) + inner;
+    } else {
+      bytes += part.is_hole ? protect(part.text, values.at(part.text), context, bytes) : part.text;
+    }
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Template Template::from_text(std::string_view text, const Location& where) {
+  Template result{.where = where};
+  for (std::size_t open = 0; (open = text.find("${")) != std::string_view::npos;) {
+    if (open > 0 && text[open - 1] == '$') {
+      result.parts.push_back({.text = std::string(text.substr(0, open)) + '{'});
+      text.remove_prefix(open + 2);
+      continue;
+    }
+    const std::size_t close = text.find('}', open);
+    if (close == std::string_view::npos)
+      throw InputError(where, "${ is not closed; write $${ for the text ${");
+    result.parts.push_back({.text = std::string(text.substr(0, open))});
+    result.parts.push_back(
+        {.text = std::string(trim(text.substr(open + 2, close - open - 2))), .is_hole = true});
+    text.remove_prefix(close + 1);
+  }
+  result.parts.push_back({.text = std::string(text)});
+  return result;
+}
+
+Template Template::from_hex(std::string_view text, const Location& where) {
+  Scanner scanner(text, where, {.line = "#"});
+  Template result{parse_hex(scanner), where};
+  if (!scanner.done()) scanner.fail("this ) closes nothing");
+  return result;
+}
+
+std::vector<std::string> Template::holes() const {
+  std::vector<std::string> names;
+  collect_holes(parts, names);
+  return names;
+}
+
+std::string Template::fill(const Bindings& values, Context context) const {
+  return fill_parts(parts, values, context);
+}
+
+std::string percent_encoded(std::string_view text, std::string_view also_keep) {
+  std::string encoded;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool keep = (is_word(c) && byte < 0x80) || c == '-' || c == '.' || c == '~' ||
+                      also_keep.find(c) != std::string_view::npos;
+    encoded += keep ? std::string(1, c) : fmt::format("%{:02X}", byte);
+  }
+  return encoded;
+}
+
+std::string json_escaped(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    if (c == '"' || c == '\\') escaped += '\\';
+    escaped += static_cast<unsigned char>(c) < ' ' ? fmt::format("\\u{:04x}", int{c}) : std::string(1, c);
+  }
+  return escaped;
+}
+
+}  // namespace misstep::adapter
