@@ -17,7 +17,7 @@ struct CandidateRunner::Trial {
   std::size_t index;
   std::size_t hash;
   std::atomic<bool> cancel{false};
-  std::future<bool> answer;
+  std::future<Interest> answer;
 };
 
 CandidateRunner::CandidateRunner(CandidateTest test, const Budget& budget, std::size_t jobs)
@@ -28,7 +28,11 @@ std::optional<std::size_t> CandidateRunner::first_interesting(std::size_t count,
   const auto start = [&](std::size_t index, std::string content) {
     const std::size_t hash = std::hash<std::string>{}(content);
     const auto is_twin = [hash](const Trial& trial) { return trial.hash == hash; };
-    if (rejected_.contains(hash) || std::any_of(trials.begin(), trials.end(), is_twin)) return;
+    if (const auto known = rejected_.find(hash); known != rejected_.end()) {
+      doubts_ += known->second == Interest::kUnknown ? 1 : 0;
+      return;
+    }
+    if (std::any_of(trials.begin(), trials.end(), is_twin)) return;
     Trial& trial = trials.emplace_back(index, hash);
     trial.answer = std::async(jobs_ == 1 ? std::launch::deferred : std::launch::async,
                               [this, &trial, own = std::move(content)] { return test_(own, trial.cancel); });
@@ -40,9 +44,11 @@ std::optional<std::size_t> CandidateRunner::first_interesting(std::size_t count,
       if (std::optional<std::string> content = propose(next)) start(next, std::move(*content));
     }
     if (trials.empty()) return std::nullopt;
-    if (trials.front().answer.get()) break;
+    const Interest answer = trials.front().answer.get();
+    if (answer == Interest::kYes) break;
     budget_.check();  // a test that the budget cut off has rejected nothing
-    rejected_.insert(trials.front().hash);
+    rejected_.emplace(trials.front().hash, answer);
+    doubts_ += answer == Interest::kUnknown ? 1 : 0;
   }
   for (Trial& trial : trials) trial.cancel = true;
   return trials.front().index;

@@ -6,14 +6,20 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "misstep/base/budget.hpp"
 
 namespace misstep {
 
+enum class Interest {
+  kNo,
+  kYes,
+  kUnknown  ///< the test was cut off, which counts as a no but proves nothing
+};
+
 /// Whether a candidate still shows the failure. Once `cancel` is set the answer is no longer wanted.
-using CandidateTest = std::function<bool(std::string_view content, const std::atomic<bool>& cancel)>;
+using CandidateTest = std::function<Interest(std::string_view content, const std::atomic<bool>& cancel)>;
 
 /// Tests candidates in order, and never the same rejected content twice.
 ///
@@ -35,13 +41,17 @@ class CandidateRunner {
   std::optional<std::size_t> first_interesting(std::size_t count, const Proposal& propose);
   bool interesting(std::string_view content);
 
+  /// How often a candidate was passed over because its test, then or earlier, gave no answer.
+  [[nodiscard]] std::size_t doubts() const { return doubts_; }
+
  private:
   struct Trial;
 
   CandidateTest test_;
   Budget budget_;
   std::size_t jobs_;
-  std::unordered_set<std::size_t> rejected_;
+  std::unordered_map<std::size_t, Interest> rejected_;
+  std::size_t doubts_ = 0;
 };
 
 }  // namespace misstep

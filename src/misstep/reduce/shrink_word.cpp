@@ -24,7 +24,7 @@ Word word_of(std::string_view bytes) {
 
 /// Removes `length` inputs in a row, from any position.
 Pass<Word> runs_of(std::size_t length) {
-  return {[length](const Word& word) { return word.size() < length ? 0 : word.size() - length + 1; },
+  return {"loops", [length](const Word& word) { return word.size() < length ? 0 : word.size() - length + 1; },
           [length](const Word& word, Chunk at) { return without(word, {at.begin, at.begin + length}); }};
 }
 
@@ -44,7 +44,7 @@ Word shrink_word(Word failing, const std::function<std::optional<std::size_t>(Wo
   CandidateRunner runner(
       [&](std::string_view bytes, const std::atomic<bool>& /*cancel*/) {
         needed = fails(word_of(bytes));
-        return needed.has_value();
+        return needed ? Interest::kYes : Interest::kNo;
       },
       budget);
   Shrinker<Word> shrinker(std::move(failing),
@@ -52,9 +52,9 @@ Word shrink_word(Word failing, const std::function<std::optional<std::size_t>(Wo
                            .weight = [](const Word& word) { return Weight{word.size()}; },
                            .kept = [&needed](Word& word) { word.resize(std::min(word.size(), *needed)); }},
                           runner);
-  const Pass<Word> inputs{[](const Word& word) { return word.size(); }, without<Word>};
+  const Pass<Word> inputs{"inputs", [](const Word& word) { return word.size(); }, without<Word>};
   try {
-    while (shrinker.halve(inputs) && shrinker.best().size() > kShortWord) {
+    while (shrinker.halve({inputs}) && shrinker.best().size() > kShortWord) {
     }
     while (remove_a_loop(shrinker)) {
     }

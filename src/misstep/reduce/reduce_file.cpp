@@ -1,0 +1,60 @@
+#include "misstep/reduce/reduce_file.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "misstep/base/error.hpp"
+#include "misstep/base/input_file.hpp"
+#include "misstep/base/text.hpp"
+
+namespace misstep {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_stream(const std::string& path) {
+  std::error_code ignored;
+  return path.empty() || path == "-" || fs::is_other(path, ignored);
+}
+
+void check_output(const std::string& output, const std::string& input, const Criteria& criteria) {
+  std::error_code ignored;
+  const std::string program = criteria.command.empty() ? criteria.script : criteria.command[0];
+  for (const std::string& needed : {input == "-" ? "/dev/stdin" : input, program}) {
+    if (fs::equivalent(output, needed, ignored)) {
+      throw UsageError(
+          fmt::format("-o {} would overwrite {}; name another file", printable(output), printable(needed)));
+    }
+  }
+  const OutputFile never_committed(output);
+}
+
+}  // namespace
+
+FileReduction reduce_file(const std::string& input, const std::string& output, const Criteria& criteria,
+                          ReduceOptions options, const Budget& budget) {
+  const double start = now();
+  Interestingness test(criteria, input, budget);
+  const bool stream = is_stream(output);
+  if (!stream) check_output(output, input, criteria);
+  std::string content = read_bytes(input);
+  test.calibrate(content);
+
+  options.keep = [&](const std::string& best) {
+    if (!stream) write_file(output, best);
+  };
+  options.keep(content);
+  FileReduction result{reduce(std::move(content), input, std::ref(test), options, budget), output};
+  if (stream) write_file(output, result.reduction.content);
+
+  result.flaky =
+      result.reduction.finished && test(result.reduction.content) != Interest::kYes && !budget.spent();
+  if (result.flaky) result.reduction.minimal_in.clear();
+  result.runs = test.runs();
+  result.test_seconds = test.seconds();
+  result.seconds = now() - start;
+  return result;
+}
+
+}  // namespace misstep

@@ -1,0 +1,61 @@
+#include "misstep/base/text.hpp"
+#include "misstep/formats/json.hpp"
+#include "misstep/reduce/session.hpp"
+#include "misstep/reduce/text_passes.hpp"
+
+namespace misstep {
+namespace {
+
+using TextShrinker = Shrinker<std::string>;
+
+/// Runs `search` or the baseline, and proves the result minimal in lines and in the items of `finest`.
+void reduce_bytes(Session& session, const Pass<std::string>& finest, const std::string& unit,
+                  const std::function<void(TextShrinker&)>& search) {
+  TextShrinker shrinker = session.shrinker<std::string>(
+      session.result().content, [](const std::string& text) { return text; },
+      [](const std::string& text) { return Weight{text.size()}; },
+      [](const std::string& text) { return Session::Counts{{"line", count_lines(text)}}; });
+  session.ddmin() ? shrinker.ddmin(drop_lines()) : search(shrinker);
+  if (!shrinker.is_minimal(drop_lines())) return;
+  if (session.ddmin()) {
+    session.result().minimal_in = "line";
+  } else if (shrinker.is_minimal(finest)) {
+    session.result().minimal_in = "line or " + unit;
+  }
+}
+
+/// Halves each pass in turn, and then tries their single items to a fixpoint.
+void reduce_by_levels(Session& session, const std::vector<Pass<std::string>>& coarsest_first,
+                      const std::string& unit) {
+  reduce_bytes(session, coarsest_first[1], unit, [&](TextShrinker& shrinker) {
+    for (const Pass<std::string>& pass : coarsest_first) shrinker.halve({pass});
+    shrinker.settle({coarsest_first});
+  });
+}
+
+}  // namespace
+
+void reduce_json_lines(Session& session) {
+  Location where{session.name(), 0};
+  for (const std::string_view line : split(session.text(), '\n')) {
+    ++where.line;
+    if (!trim(line).empty()) std::ignore = parse_json(line, where);
+  }
+  session.adopt(std::string(session.text()));
+  reduce_by_levels(session, {drop_lines(), drop_steps(), drop_members()}, "step");
+}
+
+void reduce_events(Session& session) { reduce_by_levels(session, {drop_lines(), drop_words()}, "event"); }
+
+void reduce_text(Session& session) {
+  reduce_bytes(session, drop_tokens(), "token", [](TextShrinker& shrinker) {
+    shrinker.halve({drop_lines()});
+    shrinker.settle({{drop_lines()}, {drop_brackets()}});
+    shrinker.halve({drop_tokens()});
+    shrinker.settle({{drop_lines(), drop_tokens()},
+                     {drop_brackets(), drop_words()},
+                     {drop_token_runs(2), drop_token_runs(3), drop_token_runs(4)}});
+  });
+}
+
+}  // namespace misstep
