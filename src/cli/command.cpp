@@ -19,6 +19,15 @@ void Context::declare(Options& options) {
   options.add("--time-limit SECONDS", time_limit, "Stop after this long, with the best answer so far");
 }
 
+std::vector<std::string> Context::words_without(const std::vector<std::string>& dropped) const {
+  std::vector<std::string> words;
+  for (const auto& [names, own] : given) {
+    if (std::find(dropped.begin(), dropped.end(), names) == dropped.end())
+      words.insert(words.end(), own.begin(), own.end());
+  }
+  return words;
+}
+
 const std::vector<About>& commands() { return registry(); }
 
 void add_command(About about) {

@@ -22,11 +22,14 @@ struct Context {
   std::optional<std::uint32_t> jobs;  ///< at least 1, if given
   std::optional<double> time_limit;
   Budget budget;
-  std::vector<std::string> words;  ///< the command line before `--`, from the command's name on
-  std::vector<std::string> tail;   ///< what follows `--`
+  /// The options and arguments as they were understood: an entry's names, and its words.
+  std::vector<std::pair<std::string, std::vector<std::string>>> given;
+  std::vector<std::string> tail;  ///< what follows `--`
 
   /// Declares the options that set these fields.
   void declare(Options& options);
+  /// The words of `given`, but for the options whose names are `dropped`.
+  [[nodiscard]] std::vector<std::string> words_without(const std::vector<std::string>& dropped) const;
 };
 
 /// One command of the program. Errors are thrown; `main` prints them.

@@ -38,13 +38,26 @@ const About& command_named(const std::string& name) {
 // CLI11 splits a value "[a,b]" of an option that repeats, so such values travel behind this byte.
 constexpr char kShield = '\x01';
 
-void declare(CLI::App& app, const Options::Entry& entry) {
+void set(const Options::Entry& entry, const std::string& value, Context& context) {
+  entry.set(value);
+  const std::string name = entry.names.substr(entry.names.rfind(',') + 1);
+  std::vector<std::string> words{name, value};
+  if (entry.is_argument() || entry.is_flag()) {
+    words = {entry.is_flag() ? name : value};
+  } else if (value.starts_with('-')) {
+    words = {name + '=' + value};
+  }
+  context.given.emplace_back(entry.names, std::move(words));
+}
+
+void declare(CLI::App& app, const Options::Entry& entry, Context& context) {
   if (entry.is_flag()) {
-    app.add_flag_callback(entry.names, [&entry] { entry.set(""); }, entry.help);
+    app.add_flag_callback(entry.names, [&] { set(entry, "", context); }, entry.help);
     return;
   }
-  const auto set_all = [&entry](const CLI::results_t& values) {
-    for (const std::string& value : values) entry.set(value.starts_with(kShield) ? value.substr(1) : value);
+  const auto set_all = [&](const CLI::results_t& values) {
+    for (const std::string& value : values)
+      set(entry, value.starts_with(kShield) ? value.substr(1) : value, context);
     return true;
   };
   CLI::Option* const option = app.add_option(entry.names, set_all, entry.help);
@@ -57,25 +70,25 @@ void declare(CLI::App& app, const Options::Entry& entry) {
 
 std::unique_ptr<Command> parse_command_line(std::span<char* const> arguments, Context& context) {
   const auto dashes = std::find(arguments.begin(), arguments.end(), std::string_view("--"));
-  context.words.assign(arguments.begin(), dashes);
+  std::vector<std::string> words(arguments.begin(), dashes);
   if (dashes != arguments.end()) context.tail.assign(dashes + 1, arguments.end());
-  if (context.words.empty()) throw UsageError("name a command\n\n" + overview());
-  if (context.words[0] == "help" && context.words.size() > 1) context.words = {context.words[1], "--help"};
-  if (const std::string& first = context.words[0];
+  if (words.empty()) throw UsageError("name a command\n\n" + overview());
+  if (words[0] == "help" && words.size() > 1) words = {words[1], "--help"};
+  if (const std::string& first = words[0];
       first == "--help" || first == "-h" || first == "help" || first == "--version") {
     print(first == "--version" ? "misstep " MISSTEP_VERSION "\n" : overview());
     return nullptr;
   }
 
-  const About& about = command_named(context.words[0]);
+  const About& about = command_named(words[0]);
   std::unique_ptr<Command> command = about.make();
   Options options;
   command->declare(options);
   context.declare(options);
   CLI::App app(about.summary + ".", "misstep " + about.name);
   app.footer("Example:\n  " + replace_all(about.example, "\n", "\n  "));
-  for (const Options::Entry& entry : options.entries()) declare(app, entry);
-  std::vector<std::string> reversed(context.words.rbegin(), context.words.rend() - 1);
+  for (const Options::Entry& entry : options.entries()) declare(app, entry, context);
+  std::vector<std::string> reversed(words.rbegin(), words.rend() - 1);
   for (std::string& word : reversed) {
     if (word.starts_with('[')) word.insert(0, 1, kShield);
   }

@@ -1,6 +1,10 @@
+#include <fmt/core.h>
+
 #include "cli/command.hpp"
 #include "cli/load_model.hpp"
+#include "misstep/base/output_file.hpp"
 #include "misstep/formats/model_file.hpp"
+#include "misstep/identify/minimal_model.hpp"
 
 namespace misstep::cli {
 namespace {
@@ -9,22 +13,32 @@ class Convert final : public Command {
  public:
   void declare(Options& options) override {
     options.argument("MODEL", model_, "The model to read");
+    options.add("--flatten", flatten_, "Lay out modules, variables and the stack as plain states");
+    options.add("--minimize", minimize_, "Flatten, drop unreachable states and merge equivalent ones");
     options.add("-o,--output FILE", output_, "Where to write it; the extension picks the format");
   }
 
-  Status run(const Context& /*context*/) override {
-    write_model(load_model(model_), output_);
+  Status run(const Context& context) override {
+    if (context.json && (output_.empty() || output_ == "-"))
+      throw UsageError("with --json, the model needs -o FILE");
+    Model model = flatten_ || minimize_ ? load_plain_model(model_, context.budget) : load_model(model_);
+    if (minimize_) model = minimal_model(model, context.budget);
+    write_model(model, output_);
+    if (context.json)
+      print(fmt::format("{{\"states\":{},\"transitions\":{}}}\n", model.states.size(), model.edges.size()));
     return Status::kClean;
   }
 
  private:
   std::string model_;
+  bool flatten_ = false;
+  bool minimize_ = false;
   std::string output_;
 };
 
 const Registered<Convert> kRegistered({.name = "convert",
-                                       .summary = "Write a model in another format",
-                                       .example = "misstep convert circuit.kiss2 -o circuit.dot"});
+                                       .summary = "Write a model in another format, or minimised",
+                                       .example = "misstep convert circuit.kiss2 --minimize -o circuit.dot"});
 
 }  // namespace
 }  // namespace misstep::cli

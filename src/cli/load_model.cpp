@@ -1,19 +1,24 @@
 #include "cli/load_model.hpp"
 
+#include <utility>
+
 #include "misstep/formats/model_file.hpp"
-#include "misstep/spec/expand.hpp"
+#include "misstep/formats/plain_model.hpp"
 
 namespace misstep::cli {
+namespace {
 
-Model load_model(const std::string& path) {
-  Model model = read_model(path);
+Model with_notes_told(Model model) {
   for (const std::string& text : model.notes) note(text);
   return model;
 }
 
+}  // namespace
+
+Model load_model(const std::string& path) { return with_notes_told(read_model(path)); }
+
 Model load_plain_model(const std::string& path, const Budget& budget) {
-  Model model = load_model(path);
-  return model.has_variables() || model.has_stack() ? expand(model, budget).model : model;
+  return with_notes_told(plain_model(read_model(path), budget));
 }
 
 }  // namespace misstep::cli

@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "misstep/base/random.hpp"
+#include "misstep/formats/hierarchy_file.hpp"
+#include "misstep/spec/variables.hpp"
 
 namespace misstep {
 namespace {
@@ -10,29 +12,42 @@ namespace {
 class ModelBox final : public Box {
  public:
   ModelBox(Model model, const Names& inputs, std::uint64_t seed)
-      : model_(std::move(model)), outgoing_(model_), accepting_(accepting_states(model_)), random_(seed) {
+      : model_(without_modules(std::move(model))),
+        stepper_(model_),
+        plain_(!model_.has_variables() && !model_.has_stack()),
+        random_(seed) {
     for (const std::string& name : inputs.all()) own_input_.push_back(model_.inputs.find(name));
+    for (const Model::Edge& edge : model_.edges) {
+      if (edge.input == kNone)
+        throw InputError(model_.where(edge), "this edge has no input, so the model cannot be played");
+    }
   }
 
-  void reset() override { state_ = model_.initial; }
+  void reset() override { now_ = stepper_.start(); }
 
   std::string_view step(Input input) override {
-    if (own_input_[input] == kNone) return kSilence;
-    const std::span<const Id> choices = outgoing_.of(state_, own_input_[input]);
-    if (choices.empty()) return kSilence;
-    const Model::Edge& edge = model_.edges[choices[choices.size() == 1 ? 0 : random_.below(choices.size())]];
-    state_ = edge.to;
-    if (model_.has_outputs()) return model_.outputs[edge.output];
-    return accepting_[state_] ? "1" : "0";
+    const Input own = own_input_[input];
+    if (own == kNone) return kSilence;
+    const Id edge =
+        plain_ ? choose(stepper_.outgoing().of(now_.state, own)) : choose(stepper_.enabled(now_, own));
+    if (edge == kNone) return kSilence;
+    if (!plain_) stepper_.take(now_, edge);
+    now_.state = model_.edges[edge].to;
+    if (model_.has_outputs()) return model_.outputs[model_.edges[edge].output];
+    return stepper_.accepts(now_) ? "1" : "0";
   }
 
  private:
+  Id choose(std::span<const Id> edges) {
+    return edges.empty() ? kNone : edges[edges.size() == 1 ? 0 : random_.below(edges.size())];
+  }
+
   Model model_;
-  Outgoing outgoing_;
-  std::vector<bool> accepting_;
+  Stepper stepper_;
+  bool plain_;
   std::vector<Input> own_input_;
   Random random_;
-  State state_ = 0;
+  Configuration now_;
 };
 
 }  // namespace

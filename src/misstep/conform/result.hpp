@@ -10,7 +10,8 @@
 
 namespace misstep {
 
-enum class Verdict { kPass, kFail, kInconclusive };
+/// `kSharePassed` is for one share of a suite. It is reported as inconclusive.
+enum class Verdict { kPass, kFail, kInconclusive, kSharePassed };
 
 /// A run on which the system and the model differ, in the last output and nowhere before.
 struct Failure {

@@ -130,10 +130,25 @@ std::optional<double> measured_reset_cost(const Driver& driver, double seconds) 
   return std::max(0.0, driver.seconds_starting() / static_cast<double>(driver.tests()) / per_input - 1);
 }
 
-TestResult test_machine(const Model& model, const Mealy& machine, const Suite& suite, Box& box,
-                        const TestOptions& options, const Budget& budget) {
+}  // namespace
+
+TestPlan complete_plan(const Model& model, const SuiteOptions& options, const Budget& budget) {
+  const Mealy machine = to_mealy(model);
+  const Id bound = state_bound(machine, options.extra_states);
+  return {make_suite(machine, options, budget),
+          fmt::format("No deterministic system of up to {} with a reliable reset that differs from the model "
+                      "on its defined inputs could have passed.",
+                      counted(bound, "state")),
+          bound};
+}
+
+TestResult test_with(const Model& model, const TestPlan& plan, Box& box, const TestOptions& options,
+                     const Budget& budget) {
   constexpr double kDiagnosisSeconds = 30;
   constexpr double kDiagnosisTests = 500;
+  const Mealy machine = to_mealy(model);
+  const Suite& suite = *plan.suite;
+  const Share share = options.portion.share;
   std::vector<Driver> drivers{Driver(box, model.outputs, budget)};
   for (Box* const copy : options.copies) drivers.emplace_back(*copy, model.outputs, budget);
 
@@ -148,11 +163,17 @@ TestResult test_machine(const Model& model, const Mealy& machine, const Suite& s
         std::max(kDiagnosisSeconds, kDiagnosisTests * seconds / static_cast<double>(driver.tests() + 10));
     Inquiry(machine, suite, options, driver, result)
         .run(*run.failure, options.diagnosis_seconds.value_or(usual));
-  } else if (run.stopped.empty()) {
-    result.verdict = Verdict::kPass;
-    result.claim = "This shows only that these tests pass.";
-  } else {
+  } else if (!run.stopped.empty()) {
     result.claim = run.stopped;
+  } else if (share.count > 1) {
+    result.verdict = Verdict::kSharePassed;
+    result.claim = fmt::format(
+        "Shard {} of {} found nothing wrong. Only `misstep merge` of all the shards gives a verdict.",
+        share.index + 1, share.count);
+  } else {
+    result.verdict = Verdict::kPass;
+    result.claim = plan.claim;
+    result.state_bound = plan.state_bound;
   }
   result.outputs = driver.outputs();
   for (const Driver& each : drivers) {
@@ -162,25 +183,8 @@ TestResult test_machine(const Model& model, const Mealy& machine, const Suite& s
   return result;
 }
 
-}  // namespace
-
 TestResult test_model(const Model& model, Box& box, const TestOptions& options, const Budget& budget) {
-  const Mealy machine = to_mealy(model);
-  const std::unique_ptr<Suite> suite = make_suite(machine, options.suite, budget);
-  TestResult result = test_machine(model, machine, *suite, box, options, budget);
-  if (result.verdict == Verdict::kPass && options.portion.share.count == 1) {
-    result.state_bound = state_bound(machine, options.suite.extra_states);
-    result.claim = fmt::format(
-        "No deterministic system of up to {} with a reliable reset that differs from the model "
-        "on its defined inputs could have passed.",
-        counted(*result.state_bound, "state"));
-  }
-  return result;
-}
-
-TestResult test_with(const Model& model, const Suite& tests, Box& box, const TestOptions& options,
-                     const Budget& budget) {
-  return test_machine(model, to_mealy(model), tests, box, options, budget);
+  return test_with(model, complete_plan(model, options.suite, budget), box, options, budget);
 }
 
 }  // namespace misstep

@@ -22,13 +22,24 @@ struct TestOptions {
   Id max_changes = 8;
 };
 
-/// Runs a complete suite for `model` on `box`, which takes the model's inputs. A failure is confirmed, shrunk
-/// and diagnosed. `model` is plain and deterministic, and has outputs: see `with_outputs`.
+/// Tests, and what it shows when they all pass.
+struct TestPlan {
+  std::unique_ptr<Suite> suite;
+  std::string claim = "This shows only that these tests pass.";
+  std::optional<Id> state_bound;
+};
+
+[[nodiscard]] TestPlan complete_plan(const Model& model, const SuiteOptions& options,
+                                     const Budget& budget = Budget());
+
+/// Runs tests that `model` defines on `box`, which takes the model's inputs. A failure is confirmed, shrunk
+/// and diagnosed. A share of the tests that passes gives `kSharePassed`.
+/// `model` is plain and deterministic, and has outputs: see `plain_model` and `with_outputs`.
+[[nodiscard]] TestResult test_with(const Model& model, const TestPlan& plan, Box& box,
+                                   const TestOptions& options = {}, const Budget& budget = Budget());
+
+/// `test_with` a complete suite.
 [[nodiscard]] TestResult test_model(const Model& model, Box& box, const TestOptions& options = {},
                                     const Budget& budget = Budget());
-
-/// The same with any tests that `model` defines. The claim of a pass is just that they passed.
-[[nodiscard]] TestResult test_with(const Model& model, const Suite& tests, Box& box,
-                                   const TestOptions& options = {}, const Budget& budget = Budget());
 
 }  // namespace misstep

@@ -11,4 +11,8 @@ namespace misstep {
 /// which `model` leaves open or expects what `model` does not say. `model` is plain and deterministic.
 [[nodiscard]] std::vector<Word> read_tests(const std::string& path, const Model& model);
 
+/// By edge, whether a test of the file takes it. `model` may have choices, silent edges, variables and a
+/// stack; where a test could take several paths, all of them count.
+[[nodiscard]] std::vector<bool> edges_taken(const std::string& path, const Model& model);
+
 }  // namespace misstep

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "misstep/base/text.hpp"
+#include "misstep/identify/minimal_model.hpp"
 #include "misstep/identify/minimize.hpp"
 #include "misstep/identify/pairs.hpp"
 #include "misstep/model/components.hpp"
@@ -107,25 +108,8 @@ class Surveyor {
     }
   }
 
-  // A state of an acceptor or a Moore machine shows its own output before any input, so it gets an input for
-  // that.
-  [[nodiscard]] Mealy table() const {
-    const Mealy machine = to_mealy(model_);
-    if (model_.kind == Model::Kind::kMealy) return machine;
-    const std::vector<bool> accepting = accepting_states(model_);
-    Mealy wider(machine.state_count(), machine.input_count() + 1);
-    wider.set_initial(machine.initial());
-    for (State state = 0; state < machine.state_count(); ++state) {
-      for (Input input = 0; input < machine.input_count(); ++input)
-        wider.set(state, input, machine.move(state, input));
-      wider.set(state, machine.input_count(),
-                {model_.has_outputs() ? model_.nodes[state].output : Output{accepting[state]}, state});
-    }
-    return wider;
-  }
-
   bool find_equivalent() {
-    const Minimized minimized = minimize(table(), budget_);
+    const Minimized minimized = minimize(telling_table(model_), budget_);
     for (State state = 0; state < model_.states.size(); ++state) {
       if (minimized.state_of[state] == kNone) continue;
       const State twin = minimized.original[minimized.state_of[state]];

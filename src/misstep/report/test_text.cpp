@@ -155,6 +155,9 @@ std::string test_text(const Model& model, const TestResult& result, const std::s
           fmt::format("A reset took as long as {0:.0f} inputs; --reset-cost {0:.0f} fits the suite to that.",
                       *result.reset_cost));
     }
+  } else if (result.verdict == Verdict::kSharePassed) {
+    page.heading(Colour::kYellow, "PART", totals(result) + '.');
+    page.line(result.claim);
   } else if (result.verdict == Verdict::kFail) {
     add_fail(page, model, result);
   } else {
