@@ -7,41 +7,92 @@
 #include "cli/suite_options.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/text.hpp"
+#include "misstep/formats/model_file.hpp"
 #include "misstep/formats/runs.hpp"
+#include "misstep/formats/suite_file.hpp"
 #include "misstep/model/observable.hpp"
+#include "misstep/model/word_set.hpp"
 #include "misstep/report/run_text.hpp"
+#include "misstep/report/verification.hpp"
 
 namespace misstep::cli {
 namespace {
+
+constexpr double kSecondsToVerify = 60;
 
 class WriteSuite final : public Command {
  public:
   void declare(Options& options) override {
     options.argument("MODEL", model_, "What the system should do");
     suite_.declare(options);
+    options.add("--no-reset", no_reset_, "Write one long test, for a system that cannot be reset");
     options.choice("--format NAME", format_, {"text", "jsonl"},
                    "How to write the tests (default: text, or by -o's extension)");
     options.add("--count", count_, "Print only how many tests and inputs there are");
-    options.add("-o,--output FILE", output_, "Where to write the tests");
+    options.add("--verify FILE", verify_,
+                "Prove the tests of a JSON lines file complete, or show a wrong machine that passes them "
+                "(default time limit: 60 s)");
+    options.add("-o,--output FILE", output_, "Where to write the tests, or with --verify the wrong machine");
   }
 
   Status run(const Context& context) override {
     const Model model = with_outputs(load_plain_model(model_, context.budget));
-    const Mealy machine = to_mealy(model);
-    const std::unique_ptr<Suite> suite = make_suite(machine, suite_.options(context), context.budget);
-    if (count_) {
+    const SuiteOptions options = suite_.options(context);
+    if (verify_) return verify(model, options.extra_states, context);
+    if (no_reset_) {
+      run_without_reset(model, options, context);
+    } else if (const std::unique_ptr<Suite> suite = make_suite(to_mealy(model), options, context.budget);
+               count_) {
       const SuiteSize size = count(*suite, context.budget);
-      const auto tests = static_cast<std::uint64_t>(size.tests);
-      const auto inputs = static_cast<std::uint64_t>(size.inputs);
-      print(context.json ? fmt::format("{{\"tests\":{},\"inputs\":{}}}\n", tests, inputs)
-                         : fmt::format("{}, {}\n", counted(tests, "test"), counted(inputs, "input")));
-      return Status::kClean;
+      write_size(static_cast<std::uint64_t>(size.tests), static_cast<std::uint64_t>(size.inputs), context);
+    } else {
+      write_tests(model, *suite, context);
     }
+    return Status::kClean;
+  }
+
+ private:
+  void run_without_reset(const Model& model, const SuiteOptions& options, const Context& context) const {
+    constexpr std::size_t kBytesPerInput = 64;  // with its output, and both as text
+    const CheckingSequence sequence(model, options, suite_.error(), context.budget);
+    note(sequence.guarantee().text());
+    const std::uint64_t length = sequence.length(context.budget);
+    if (count_) return write_size(1, length, context);
+    require_memory(length * kBytesPerInput, context.budget,
+                   fmt::format("a line of {}", counted(length, "input")));
+    std::vector<Word> tests(1);
+    sequence.for_each_piece([&](WordView piece) {
+      tests.front().insert(tests.front().end(), piece.begin(), piece.end());
+      return true;
+    });
+    write_tests(model, *stored_suite(std::move(tests), sequence.guarantee().method), context);
+  }
+
+  [[nodiscard]] Status verify(const Model& model, Id extra_states, const Context& context) const {
+    if (no_reset_ || count_) throw UsageError("--verify goes with neither --no-reset nor --count");
+    const Budget budget = context.time_limit ? context.budget : context.budget.at_most(kSecondsToVerify);
+    const Verification result =
+        verify_suite(to_mealy(model), read_tests(*verify_, model), extra_states, budget);
+    const bool incomplete = result.verdict == Verification::Verdict::kIncomplete;
+    if (incomplete && !output_.empty()) write_model(impostor_model(model, result.impostor), output_);
+    print(context.json ? verification_json(model, result) : verification_text(model, result));
+    if (result.verdict == Verification::Verdict::kInconclusive) return Status::kNoVerdict;
+    return incomplete ? Status::kFound : Status::kClean;
+  }
+
+  void write_size(std::uint64_t tests, std::uint64_t inputs, const Context& context) const {
+    write_file(output_, context.json
+                            ? fmt::format("{{\"tests\":{},\"inputs\":{}}}\n", tests, inputs)
+                            : fmt::format("{}, {}\n", counted(tests, "test"), counted(inputs, "input")));
+  }
+
+  void write_tests(const Model& model, const Suite& suite, const Context& context) const {
     const bool jsonl =
         format_.empty() ? context.json || lower(output_).ends_with(".jsonl") : format_ == "jsonl";
+    const Mealy machine = to_mealy(model);
     const RunWriter writer(model.inputs, model.outputs);
     OutputFile file(output_);
-    suite->for_each([&](WordView test) {
+    suite.for_each([&](WordView test) {
       context.budget.check();
       const Word outputs = machine.run(test);
       file.write(jsonl ? writer.line(test, outputs)
@@ -49,21 +100,23 @@ class WriteSuite final : public Command {
       return true;
     });
     file.commit();
-    return Status::kClean;
   }
 
- private:
   std::string model_;
   SuiteArguments suite_;
+  bool no_reset_ = false;
   std::string format_;
   bool count_ = false;
+  std::optional<std::string> verify_;
   std::string output_;
 };
 
 const Registered<WriteSuite> kRegistered(
     {.name = "suite",
-     .summary = "Write a complete test suite for a model",
-     .example = "misstep suite model.dot --extra-states 2 -o tests.jsonl"});
+     .summary = "Write a complete test suite for a model, or verify one",
+     .example = "misstep suite model.dot --extra-states 2 -o tests.jsonl\n"
+                "misstep suite model.dot --reset-cost 100 --count\n"
+                "misstep suite model.dot --verify tests.jsonl -o impostor.dot"});
 
 }  // namespace
 }  // namespace misstep::cli

@@ -22,6 +22,8 @@ void SuiteArguments::declare(Options& options) {
   options.add("--extra-states K", suite_.extra_states,
               "The system may have K states more than the minimal model (default 1)");
   options.add("--reset-cost C", suite_.reset_cost, "The price of a reset, in inputs (default 1)");
+  options.add("--error P", error_,
+              "Without a reset: the most probability that a wrong system passes (default 1e-6)");
 }
 
 SuiteOptions SuiteArguments::options(const Context& context) const {

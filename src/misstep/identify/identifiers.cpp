@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "misstep/identify/adaptive.hpp"
 #include "misstep/identify/pairs.hpp"
 #include "misstep/identify/splitting_tree.hpp"
 #include "misstep/model/word_set.hpp"
@@ -12,17 +13,20 @@
 namespace misstep {
 namespace {
 
-// Splits a block by the whole answer to its shortest separating word, and each part in turn.
-Identifiers from_splitting_tree(const Mealy& machine, const Budget& budget) {
-  struct Block {
-    std::vector<State> states;
-    std::vector<Word> words;  // on which they all answer alike
-  };
+struct Block {
+  std::vector<State> states;
+  std::vector<Word> words;  // on which they all answer alike
+};
+
+// Splits each block by the whole answer to its shortest separating word, and each part in turn.
+Identifiers from_splitting_tree(const Mealy& machine, std::vector<Block> blocks, const Budget& budget) {
   const SplittingTree tree(machine, budget);
   Identifiers identifiers(machine.state_count());
   std::vector<State> after(machine.state_count());  // where the last of its block's words takes a state
-  std::vector<Block> blocks{{std::vector<State>(machine.state_count())}};
-  std::iota(blocks[0].states.begin(), blocks[0].states.end(), 0);
+  for (const Block& block : blocks) {
+    for (const State state : block.states)
+      after[state] = block.words.empty() ? state : machine.after(state, block.words.back());
+  }
   for (std::size_t bytes = 0; !blocks.empty();) {
     budget.check();
     Block block = std::move(blocks.back());
@@ -51,7 +55,18 @@ Identifiers from_splitting_tree(const Mealy& machine, const Budget& budget) {
   return identifiers;
 }
 
-// How many inputs of `word` it takes to separate `p` and `q`, or 0 if it does not.
+bool holds(const std::vector<Word>& words, WordView prefix) {
+  return std::any_of(words.begin(), words.end(), [&](const Word& word) { return is_prefix(prefix, word); });
+}
+
+void include(std::vector<Word>& words, const Word& word) {
+  if (holds(words, word)) return;
+  std::erase_if(words, [&](const Word& shorter) { return is_prefix(shorter, word); });
+  words.push_back(word);
+}
+
+}  // namespace
+
 std::size_t separating_length(const Mealy& machine, State p, State q, WordView word) {
   for (std::size_t at = 0; at < word.size(); ++at) {
     const Mealy::Move& a = machine.move(p, word[at]);
@@ -64,19 +79,25 @@ std::size_t separating_length(const Mealy& machine, State p, State q, WordView w
   return 0;
 }
 
-bool holds(const std::vector<Word>& words, WordView prefix) {
-  return std::any_of(words.begin(), words.end(), [&](const Word& word) { return is_prefix(prefix, word); });
+std::size_t drop_separated(const Mealy& machine, State state, WordView word, std::vector<State>& rivals) {
+  std::size_t needed = 0;
+  std::erase_if(rivals, [&](State rival) {
+    const std::size_t length = separating_length(machine, state, rival, word);
+    needed = std::max(needed, length);
+    return length > 0;
+  });
+  return needed;
 }
 
-void include(std::vector<Word>& words, const Word& word) {
-  if (holds(words, word)) return;
-  std::erase_if(words, [&](const Word& shorter) { return is_prefix(shorter, word); });
-  words.push_back(word);
+std::vector<State> other_states(const Mealy& machine, State state) {
+  std::vector<State> others(machine.state_count() - 1);
+  std::iota(others.begin(), others.begin() + state, 0);
+  std::iota(others.begin() + state, others.end(), state + 1);
+  return others;
 }
 
-Identifiers from_pairs(const Mealy& machine, const Budget& budget) {
+Identifiers completed_in_pairs(const Mealy& machine, Identifiers identifiers, const Budget& budget) {
   const PairTable pairs(machine, budget);
-  Identifiers identifiers(machine.state_count());
   for (State p = 0; p < machine.state_count(); ++p) {
     for (State q = 0; q < p; ++q) {
       const auto serves = [&](const Word& word) {
@@ -94,16 +115,40 @@ Identifiers from_pairs(const Mealy& machine, const Budget& budget) {
   return identifiers;
 }
 
-}  // namespace
-
 Identifiers harmonised_identifiers(const Mealy& machine, const Budget& budget) {
-  return machine.complete() ? from_splitting_tree(machine, budget) : from_pairs(machine, budget);
+  if (!machine.complete()) return completed_in_pairs(machine, Identifiers(machine.state_count()), budget);
+  std::vector<State> all(machine.state_count());
+  std::iota(all.begin(), all.end(), 0);
+  return from_splitting_tree(machine, {{std::move(all), {}}}, budget);
+}
+
+Identifiers hybrid_identifiers(const Mealy& machine, const Budget& budget) {
+  const AdaptiveSequence adaptive = adaptive_sequence(machine, budget);
+  std::map<Id, Block> leaves;
+  for (State state = 0; state < machine.state_count(); ++state)
+    leaves[adaptive.leaf[state]].states.push_back(state);
+  std::vector<Block> blocks;
+  std::size_t bytes = 0;
+  for (auto& [leaf, block] : leaves) {
+    budget.check();
+    if (Word word = adaptive.word(block.states.front()); !word.empty()) {
+      require_memory(bytes += word.size() * sizeof(Input) * 4, budget, "the words that identify the states");
+      block.words.push_back(std::move(word));
+    }
+    blocks.push_back(std::move(block));
+  }
+  if (machine.complete()) return from_splitting_tree(machine, std::move(blocks), budget);
+  Identifiers identifiers(machine.state_count());
+  for (const Block& block : blocks) {
+    for (const State state : block.states) identifiers[state] = block.words;
+  }
+  return completed_in_pairs(machine, std::move(identifiers), budget);
 }
 
 std::vector<Word> characterisation_set(const Mealy& machine, const Budget& budget) {
   if (machine.complete()) return SplittingTree(machine, budget).characterisation_set(budget);
   std::vector<Word> all;
-  for (const std::vector<Word>& words : from_pairs(machine, budget))
+  for (const std::vector<Word>& words : harmonised_identifiers(machine, budget))
     all.insert(all.end(), words.begin(), words.end());
   return without_prefixes(std::move(all));
 }

@@ -13,6 +13,14 @@ bool is_prefix(WordView prefix, WordView word) {
   return prefix.size() <= word.size() && std::equal(prefix.begin(), prefix.end(), word.begin());
 }
 
+Word joined(WordView first, WordView second) {
+  Word word;
+  word.reserve(first.size() + second.size());
+  word.assign(first.begin(), first.end());
+  word.insert(word.end(), second.begin(), second.end());
+  return word;
+}
+
 std::vector<Word> without_prefixes(std::vector<Word> words) {
   std::vector<std::size_t> order(words.size());
   std::iota(order.rbegin(), order.rend(), 0);  // of equal words the first comes last, and stays

@@ -10,6 +10,7 @@
 namespace misstep {
 
 [[nodiscard]] bool is_prefix(WordView prefix, WordView word);
+[[nodiscard]] Word joined(WordView first, WordView second);
 
 /// `words` in their order, without the empty word, repeats, or any that is a prefix of another.
 [[nodiscard]] std::vector<Word> without_prefixes(std::vector<Word> words);

@@ -1,13 +1,23 @@
 #include "misstep/suite/suite.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
 
 #include "misstep/base/error.hpp"
 #include "misstep/base/text.hpp"
+#include "misstep/model/word_set.hpp"
+#include "misstep/suite/finishing.hpp"
+#include "misstep/suite/published.hpp"
+#include "misstep/suite/smallest.hpp"
 #include "misstep/suite/streamed.hpp"
 
 namespace misstep {
 namespace {
+
+// The largest suite that is made in memory, measured on the streamed suite that could take its place.
+constexpr double kMostStoredInputs = 30e6;
+constexpr Id kMostStoredExtraStates = 16;
 
 class StoredSuite final : public Suite {
  public:
@@ -36,6 +46,92 @@ Suffixes wp_suffixes(const Mealy& minimal, const Budget& budget) {
                              : harmonised_identifiers(minimal, budget)};
 }
 
+// Runs a method on the minimal machine, and makes a suite for the machine as drawn.
+class Maker {
+ public:
+  Maker(const Mealy& machine, const SuiteOptions& options, const Budget& budget)
+      : machine_(machine),
+        options_(options),
+        budget_(budget),
+        minimized_(minimize(machine, budget)),
+        minimal_(minimized_.machine) {}
+
+  [[nodiscard]] std::unique_ptr<Suite> make() const {
+    switch (options_.method) {
+      case Method::kW:
+        return streamed({{characterisation_set(minimal_, budget_)}}, "W");
+      case Method::kWp:
+        return streamed(wp_suffixes(minimal_, budget_), "Wp");
+      case Method::kHsi:
+        return streamed({harmonised_identifiers(minimal_, budget_)}, "HSI");
+      case Method::kAds:
+        return hybrid();
+      case Method::kH:
+      case Method::kSpy:
+        return published();
+      case Method::kAuto:
+        break;
+    }
+    return smallest();
+  }
+
+ private:
+  [[nodiscard]] std::unique_ptr<Suite> streamed(const Suffixes& suffixes, const char* method) const {
+    return streamed_suite(machine_, minimized_, suffixes, options_.extra_states, method, budget_);
+  }
+
+  [[nodiscard]] std::unique_ptr<Suite> stored(std::vector<Word> tests, const Identifiers& identifiers,
+                                              const char* method) const {
+    if (AccessTree(machine_).order().size() > minimal_.state_count())
+      check_as_drawn(machine_, minimized_, identifiers, tests);
+    return stored_suite(
+        likely_faults_first(machine_, without_prefixes(std::move(tests)), options_.reset_cost, options_.seed),
+        method);
+  }
+
+  [[nodiscard]] bool fits(const Suite& stand_in) const {
+    return options_.extra_states <= kMostStoredExtraStates && stand_in.estimate().inputs <= kMostStoredInputs;
+  }
+
+  [[nodiscard]] std::unique_ptr<Suite> hybrid() const {
+    return streamed({hybrid_identifiers(minimal_, budget_)}, "hybrid ADS");
+  }
+
+  // Where some states cannot be separated there is no basis to converge to, and state counting takes over.
+  [[nodiscard]] std::unique_ptr<Suite> published() const {
+    const Separators separators(minimal_, budget_);
+    if (!separators.all_separable()) return hybrid();
+    const Identifiers identifiers = hybrid_identifiers(minimal_, budget_);
+    if (!fits(*streamed({identifiers}, ""))) {
+      throw OutOfBudget(
+          fmt::format("the methods h and spy hold the suite in memory, which is limited to about {} inputs "
+                      "and {} extra states; use --method auto or ads",
+                      grouped(static_cast<std::uint64_t>(kMostStoredInputs)), kMostStoredExtraStates));
+    }
+    if (options_.method == Method::kH)
+      return stored(h_tests(minimal_, separators, options_, budget_), identifiers, "H");
+    return stored(spy_tests(minimal_, identifiers, options_, budget_), identifiers, "SPY");
+  }
+
+  [[nodiscard]] std::unique_ptr<Suite> smallest() const {
+    const Separators separators(minimal_, budget_);
+    if (!separators.all_separable()) return hybrid();
+    const Identifiers identifiers = cheapest_harmonised(minimal_, separators, options_, budget_);
+    std::unique_ptr<Suite> suite = streamed({identifiers}, "greedy HSI");
+    if (options_.streamed || !fits(*suite)) return suite;
+    std::optional<std::vector<Word>> tests =
+        smallest_tests(minimal_, separators, identifiers, options_, budget_);
+    if (!tests) return suite;
+    return stored(std::move(*tests), identifiers, "chaining");
+  }
+
+  const Mealy& machine_;
+  const SuiteOptions& options_;
+  const Budget& budget_;
+  Minimized minimized_;
+  const Mealy& minimal_;
+};
+
 }  // namespace
 
 std::unique_ptr<Suite> stored_suite(std::vector<Word> tests, std::string method) {
@@ -47,19 +143,16 @@ Id state_bound(const Mealy& machine, Id extra_states) {
 }
 
 std::unique_ptr<Suite> make_suite(const Mealy& machine, const SuiteOptions& options, const Budget& budget) {
-  const Minimized minimized = minimize(machine, budget);
-  const Mealy& minimal = minimized.machine;
-  const auto streamed = [&](const Suffixes& suffixes, const char* method) {
-    return streamed_suite(machine, minimized, suffixes, options.extra_states, method, budget);
-  };
-  switch (options.method) {
-    case Method::kW:
-      return streamed({{characterisation_set(minimal, budget)}}, "W");
-    case Method::kWp:
-      return streamed(wp_suffixes(minimal, budget), "Wp");
-    default:
-      return streamed({harmonised_identifiers(minimal, budget)}, "HSI");
-  }
+  return Maker(machine, options, budget).make();
+}
+
+std::vector<Word> all_tests(const Suite& suite) {
+  std::vector<Word> tests;
+  suite.for_each([&](WordView test) {
+    tests.emplace_back(test.begin(), test.end());
+    return true;
+  });
+  return tests;
 }
 
 SuiteSize count(const Suite& suite, const Budget& budget) {

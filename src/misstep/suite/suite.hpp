@@ -63,6 +63,9 @@ class Suite {
 [[nodiscard]] std::unique_ptr<Suite> make_suite(const Mealy& machine, const SuiteOptions& options,
                                                 const Budget& budget = Budget());
 
+/// The tests, in their order.
+[[nodiscard]] std::vector<Word> all_tests(const Suite& suite);
+
 /// The exact size, by listing the tests.
 [[nodiscard]] SuiteSize count(const Suite& suite, const Budget& budget = Budget());
 

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "misstep/suite/cheap_identifiers.hpp"
+
+namespace misstep {
+
+/// What all attempts at one chained suite share. Every state of the machine must be reachable, and every two
+/// separable. It may be partial.
+struct Materials {
+  const Mealy& machine;
+  const Separators& separators;
+  const Detours& detours;
+  const Identifiers& harmonised;
+  const IdentifierChoices& choices;
+  const std::vector<double>& uses;  ///< by state: about how many checks will end there
+  Id extra_states = 0;
+  double reset_cost = 1;
+};
+
+struct Transition {
+  State from = kNone;
+  Input input = kNone;
+};
+
+/// The free choices of one attempt. The suite is complete whatever they are.
+struct Recipe {
+  std::uint64_t cover_seed = 0;
+  std::vector<Transition> order;  ///< all that are not in the cover, or more, in the order of their proofs
+  bool follow = false;            ///< but prefer those at which the last test has arrived
+  bool harmonised_start = false;  ///< identify the basis with `Materials::harmonised`
+  double rival_weight = 1;        ///< see `StateChecker`
+};
+
+struct Chained {
+  std::vector<Word> tests;  ///< one may be a prefix of another
+  Recipe recipe;            ///< with the order that was taken
+  double cost = 0;          ///< inputs, and resets at their price
+  std::uint64_t work = 0;
+};
+
+/// Completes `tests`, which may be none, to a suite that is complete for the extra states. Proves the
+/// transitions one by one, and chains the checks of each through those already proved: the idea of Soucha and
+/// Bogdanov, "SPYH-method: an improvement in testing of finite-state machines" (2018). docs/suites.md has the
+/// proof. Gives up after `most_work` steps. Throws `OutOfBudget`.
+[[nodiscard]] std::optional<Chained> chain(const Materials& materials, const Recipe& recipe,
+                                           std::vector<Word> tests, std::uint64_t most_work,
+                                           const Budget& budget);
+
+}  // namespace misstep

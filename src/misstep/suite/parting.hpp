@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "misstep/identify/separators.hpp"
+#include "misstep/suite/draft.hpp"
+
+// What the methods that write a `Draft` have in common.
+
+namespace misstep {
+
+/// A node of a draft's graph, which need not exist yet: a word after the basis node of a state.
+struct Place {
+  State from = kNone;
+  Word path;
+
+  /// The place after `word`.
+  [[nodiscard]] Place then(WordView word) const;
+};
+
+/// Calls `visit` for each word of at most `length` inputs that is defined in `from`, after those that it is
+/// a prefix of. Recurses `length` deep.
+void for_each_word(const Mealy& machine, State from, Id length, const std::function<void(WordView)>& visit);
+
+/// A word that tests apply after some node, and where it leads.
+struct Stem {
+  Word word;
+  ConvergenceGraph::Node node = kNone;
+};
+
+/// The shortest few stems of `node`, the empty one first.
+[[nodiscard]] std::vector<Stem> stems(const ConvergenceGraph& graph, ConvergenceGraph::Node node);
+
+/// A shortest word that separates `p` and `q` and either begins with `stem` or is a prefix of it. Empty if
+/// there is none.
+[[nodiscard]] Word separating_after(const Mealy& machine, const Separators& separators, State p, State q,
+                                    WordView stem);
+
+/// Makes two existing places apart, unless they are or the model has one state for both. Takes the cheapest
+/// word among those that continue what tests apply after either. No cycle may be reachable from `a`.
+void part(Draft& draft, const Separators& separators, const Place& a, const Place& b);
+
+}  // namespace misstep
