@@ -45,8 +45,13 @@ Doubt in_order(const Word& groups) {
 Doubts::Doubts(const Mealy& machine, Aim aim) : machine_(machine), aim_(aim), complete_(machine.complete()) {}
 
 Doubt Doubts::at_start() const {
-  Doubt doubt(machine_.state_count());
-  std::iota(doubt.begin(), doubt.end(), 0);
+  Word states(machine_.state_count());
+  std::iota(states.begin(), states.end(), 0);
+  return among(states);
+}
+
+Doubt Doubts::among(WordView states) {
+  Doubt doubt(states.begin(), states.end());
   doubt.push_back(kNone);
   return doubt;
 }

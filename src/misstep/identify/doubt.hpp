@@ -25,6 +25,8 @@ class Doubts {
   /// Keeps a reference to `machine`.
   Doubts(const Mealy& machine, Aim aim);
 
+  /// Before any input, if the machine may be in these `states`, which are sorted.
+  [[nodiscard]] static Doubt among(WordView states);
   [[nodiscard]] Doubt at_start() const;
   /// Nothing if a state in doubt leaves `input` open, or if the aim is lost by merging two states.
   [[nodiscard]] std::optional<Doubt> after(WordView doubt, Input input) const;

@@ -13,6 +13,7 @@
 #include "misstep/identify/minimize.hpp"
 #include "misstep/model/predecessors.hpp"
 #include "misstep/model/trail.hpp"
+#include "misstep/model/way_back.hpp"
 #include "misstep/model/word_set.hpp"
 
 namespace misstep {
@@ -58,20 +59,12 @@ double mean_walk(const Mealy& machine, const std::vector<Input>& way) {
 /// The minimal machine of `model`, if every state of it has a way back to the initial one.
 Mealy strongly_connected_machine(const Model& model, const Budget& budget) {
   Minimized minimized = minimize(to_mealy(model), budget);
-  const State start = minimized.machine.initial();
-  const std::vector<Input> way = ways_to(minimized.machine, start);
-  Word trapped;
+  std::vector<State> homes;
   for (State state = 0; state < model.states.size(); ++state) {
-    const State merged = minimized.state_of[state];
-    if (merged != kNone && merged != start && way[merged] == kNone) trapped.push_back(state);
+    if (minimized.state_of[state] == minimized.machine.initial()) homes.push_back(state);
   }
-  if (trapped.empty()) return std::move(minimized.machine);
-  throw InputError(
-      model.where(trapped.front()),
-      fmt::format("without a reset the model must be strongly connected, but there is no way back to "
-                  "the initial state {} from {}: {}",
-                  excerpt(model.states[model.initial]), counted(trapped.size(), "state"),
-                  list_some(model.states.spell(trapped), 30)));
+  require_way_back(model, homes);
+  return std::move(minimized.machine);
 }
 
 /// A shortest walk from `from` to a state that is not `done`. There must be one.
@@ -149,7 +142,6 @@ CheckingSequence::CheckingSequence(const Model& model, const SuiteOptions& optio
       add_round(state, sequence.word(state), options, budget);
     }
   } else {
-    guarantee_.method = "randomised";
     add_round(machine_.initial(), {}, options, budget);
     choose_draws(error);
   }
@@ -175,6 +167,7 @@ void CheckingSequence::add_round(State state, Word anchor, SuiteOptions options,
 /// Each draw from T tests finds a wrong system with probability at least 1 / T.
 void CheckingSequence::choose_draws(double error) {
   const auto tests = static_cast<double>(rounds_.front().tests.size());
+  guarantee_.method = tests > 1 ? "randomised" : "one complete test";
   if (tests <= 1) return;
   // An output that the model never gives is as wrong as any other, so they count as one.
   const double states = guarantee_.state_bound;

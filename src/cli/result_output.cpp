@@ -1,0 +1,22 @@
+#include "cli/result_output.hpp"
+
+#include "misstep/base/input_file.hpp"
+#include "misstep/base/output_file.hpp"
+#include "misstep/report/drawing.hpp"
+
+namespace misstep::cli {
+
+bool names_a_drawing(const std::string& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".svg" || extension == ".png" || extension == ".pdf" || extension == ".dot" ||
+         extension == ".gv";
+}
+
+void write_result(const std::string& path, const std::string& text,
+                  const std::function<std::string()>& drawing, const Budget& budget) {
+  if (!names_a_drawing(path)) return write_file(path, text);
+  print(text);
+  write_drawing(drawing(), path, budget);
+}
+
+}  // namespace misstep::cli
