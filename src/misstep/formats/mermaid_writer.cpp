@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "misstep/base/scanner.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/formats/import/diagram_syntax.hpp"
 
@@ -45,14 +46,17 @@ std::string name_in_label(const Model& model, const std::string& name) {
       name, fmt::format("{}{}{}", kSpecialInNames, paired ? "" : "(", model.has_variables() ? ",=+-" : ""));
 }
 
-/// On one line, with commas between statements.
+/// On one line, without comments, and with commas between statements.
 std::string code(const std::string& text) {
-  std::vector<std::string> statements;
-  for (const std::string_view statement : split(text, ';')) {
-    const std::vector<std::string_view> words = split_words(statement);
-    if (!words.empty()) statements.push_back(join(std::vector<std::string>(words.begin(), words.end()), " "));
+  std::string line;
+  std::size_t end = 0;
+  for (Scanner scanner(text, {}, {.line = "//", .open = "/*", .close = "*/"}); !scanner.done();
+       end = scanner.offset()) {
+    if (scanner.offset() > end && !line.empty()) line += ' ';
+    line += scanner.take(1);
   }
-  return join(statements, ", ");
+  if (line.ends_with(';')) line.pop_back();
+  return replace_all(line, ";", ",");
 }
 
 std::string label(const Model& model, const Model::Edge& edge) {

@@ -1,19 +1,107 @@
 #include "misstep/formats/model_file.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
+#include "misstep/base/text.hpp"
 #include "misstep/formats/dot_reader.hpp"
 #include "misstep/formats/dot_writer.hpp"
+#include "misstep/formats/import/diagram.hpp"
+#include "misstep/formats/import/graphwalker.hpp"
+#include "misstep/formats/import/scxml.hpp"
 #include "misstep/formats/kiss.hpp"
+#include "misstep/formats/mermaid_writer.hpp"
 
 namespace misstep {
+namespace {
 
-Model read_model(const std::string& path) {
+enum class Format { kUnknown, kDot, kKiss, kMermaid, kPlantUml, kJson, kXml };
+
+Format format_by_name(const std::string& path) {
   const std::string extension = extension_of(path);
-  if (extension == ".kiss" || extension == ".kiss2") return read_kiss(read_text(path), path);
-  return read_dot(read_text(path), path);
+  if (extension == ".dot" || extension == ".gv") return Format::kDot;
+  if (extension == ".kiss" || extension == ".kiss2") return Format::kKiss;
+  if (extension == ".mmd" || extension == ".mermaid") return Format::kMermaid;
+  if (extension == ".puml" || extension == ".plantuml" || extension == ".pu") return Format::kPlantUml;
+  if (extension == ".scxml" || extension == ".graphml" || extension == ".xml") return Format::kXml;
+  return extension == ".json" ? Format::kJson : Format::kUnknown;
 }
 
-void write_model(const Model& model, const std::string& path) { write_file(path, write_dot(model)); }
+Format format_by_look(std::string_view text) {
+  text = trim(text);
+  for (std::string_view rest = text; !rest.empty();
+       rest = trim(rest.substr(std::min(rest.find('\n'), rest.size())))) {
+    if (rest.starts_with("stateDiagram")) return Format::kMermaid;
+    if (rest.starts_with("@startuml")) return Format::kPlantUml;
+  }
+  return text.starts_with('<') ? Format::kXml : text.starts_with('{') ? Format::kJson : Format::kDot;
+}
+
+Model read_xml_model(std::string_view bytes, const std::string& path) {
+  const import::XmlElement root = import::parse_xml(bytes, path);
+  if (root.name == "scxml") return import::read_scxml(root, path);
+  if (root.name == "graphml")
+    return import::join_graphs(std::vector{import::read_walker_graphml(root, path)}, path);
+  throw InputError({path, root.line}, fmt::format("a model in XML starts with <scxml> or <graphml>, not <{}>",
+                                                  printable(root.name)));
+}
+
+/// GraphWalker's models that share states are often one file each.
+Model read_walker_folder(const std::string& folder) {
+  std::vector<std::string> paths;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) paths.push_back(entry.path());
+  std::sort(paths.begin(), paths.end());
+  std::vector<import::WalkerGraph> graphs;
+  for (const std::string& path : paths) {
+    if (extension_of(path) == ".graphml") {
+      graphs.push_back(import::read_walker_graphml(import::parse_xml(read_bytes(path), path), path));
+    } else if (extension_of(path) == ".json") {
+      for (import::WalkerGraph& graph : import::read_walker_json(read_text(path), path))
+        graphs.push_back(std::move(graph));
+    }
+  }
+  if (graphs.empty())
+    throw InputError({folder}, "this is a folder, and it holds no GraphWalker models (.graphml, .json)");
+  return import::join_graphs(graphs, folder);
+}
+
+}  // namespace
+
+Model parse_model(std::string_view text, const std::string& file) {
+  const Format named = format_by_name(file);
+  switch (named == Format::kUnknown ? format_by_look(text) : named) {
+    case Format::kKiss:
+      return read_kiss(text, file);
+    case Format::kMermaid:
+      return import::read_diagram(text, import::Dialect::kMermaid, file);
+    case Format::kPlantUml:
+      return import::read_diagram(text, import::Dialect::kPlantUml, file);
+    case Format::kJson:
+      return import::join_graphs(import::read_walker_json(text, file), file);
+    case Format::kXml:
+      return read_xml_model(text, file);
+    default:
+      return read_dot(text, file);
+  }
+}
+
+Model read_model(const std::string& path) {
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) return read_walker_folder(path);
+  // XML says itself which encoding it has.
+  return parse_model(format_by_name(path) == Format::kXml ? read_bytes(path) : read_text(path), path);
+}
+
+void write_model(const Model& model, const std::string& path) {
+  const Format format = format_by_name(path);
+  if (format == Format::kMermaid) return write_file(path, write_mermaid(model));
+  if (extension_of(path) == ".md") return write_file(path, "```mermaid\n" + write_mermaid(model) + "```\n");
+  if (format == Format::kUnknown || format == Format::kDot) return write_file(path, write_dot(model));
+  throw UsageError(
+      fmt::format("cannot write {} files; write DOT (.dot) or Mermaid (.mmd, .md)", extension_of(path)));
+}
 
 }  // namespace misstep

@@ -1,14 +1,18 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "misstep/model/model.hpp"
 
 namespace misstep {
 
-/// Reads a model in any format, packed or not. The extension decides; DOT is the default. "-" is standard
-/// input.
+/// Reads a model in any format, packed or not. "-" is standard input, and a folder holds GraphWalker's
+/// models.
 [[nodiscard]] Model read_model(const std::string& path);
+
+/// The model in `text`. The extension of `file` decides the format, or else the look of the text.
+[[nodiscard]] Model parse_model(std::string_view text, const std::string& file);
 
 /// Writes a model in the format of `path`'s extension, whole or not at all. "" is standard output.
 void write_model(const Model& model, const std::string& path);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <utility>
 
 #include "misstep/base/text.hpp"
 #include "misstep/formats/import/logic.hpp"

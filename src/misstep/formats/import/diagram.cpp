@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "misstep/base/text.hpp"
 #include "misstep/formats/import/diagram_label.hpp"

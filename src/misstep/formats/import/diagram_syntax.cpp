@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "misstep/base/scanner.hpp"
 #include "misstep/base/text.hpp"
