@@ -11,6 +11,7 @@
 #include "misstep/base/text.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/model/unfolding.hpp"
+#include "misstep/spec/expression.hpp"
 
 namespace misstep {
 namespace {
@@ -50,12 +51,39 @@ void separate_charts_from_modules(Model& model) {
   }
 }
 
+std::string declaration_of(const Variables& variables, Id variable) {
+  const ValueType& type = variables.types[variable];
+  return fmt::format("{}: {} = {}", variables.names[variable],
+                     type.boolean ? "bool" : fmt::format("{}..{}", type.low, type.high),
+                     variables.spell(variable, variables.initial[variable]));
+}
+
+std::string shared_variables(const Hierarchy& hierarchy) {
+  Names names;
+  std::vector<std::string> declarations;
+  for (Id module = hierarchy.size(); module-- > 0;) {
+    const Location where{hierarchy[module].file, hierarchy[module].variables_line};
+    const Variables own = parse_variables(hierarchy[module].variables, where);
+    for (Id variable = 0; variable < own.size(); ++variable) {
+      const std::string declaration = declaration_of(own, variable);
+      const Id shared = names.add(own.names[variable]);
+      if (shared == declarations.size()) declarations.push_back(declaration);
+      if (declarations[shared] == declaration) continue;
+      throw InputError(where,
+                       fmt::format("modules share their variables, but this one declares {} and another {}",
+                                   excerpt(declaration), excerpt(declarations[shared])));
+    }
+  }
+  return join(declarations, "; ");
+}
+
 class Loader {
  public:
   Hierarchy load(Model top) {
     const std::string identity = identity_of(top.file);
     add(std::move(top), identity, "");
     settle_kind();
+    hierarchy_.variables = shared_variables(hierarchy_);
     return std::move(hierarchy_);
   }
 

@@ -2,29 +2,13 @@
 
 #include <utility>
 
-#include "misstep/base/text.hpp"
-
 namespace misstep {
 
 Hierarchy single_module(Model model) {
-  Hierarchy hierarchy{.kind = model.kind};
+  Hierarchy hierarchy{.kind = model.kind, .variables = model.variables};
   std::vector<Id> inner(model.states.size(), kNone);
   hierarchy.modules.push_back({std::move(model), std::move(inner)});
   return hierarchy;
-}
-
-std::string shared_variables(const Hierarchy& hierarchy) {
-  Names seen;
-  std::vector<std::string> declarations;
-  for (Id module = hierarchy.size(); module-- > 0;) {
-    for (const std::string_view declaration : split(hierarchy[module].variables, ';')) {
-      std::string bare(declaration);
-      std::erase_if(bare, is_space);
-      if (!bare.empty() && seen.add(bare) == declarations.size())
-        declarations.emplace_back(trim(declaration));
-    }
-  }
-  return join(declarations, "; ");
 }
 
 double flat_size(const Hierarchy& hierarchy) {

@@ -20,6 +20,7 @@ struct Hierarchy {
 
   std::vector<Module> modules;  ///< each after those that it uses, so the top model is last
   Model::Kind kind = Model::Kind::kAcceptor;
+  std::string variables;  ///< the declarations of all modules, each once
 
   [[nodiscard]] Id size() const { return static_cast<Id>(modules.size()); }
   [[nodiscard]] Id top() const { return size() - 1; }
@@ -28,9 +29,6 @@ struct Hierarchy {
 
 /// `model` alone, whatever its states hold.
 [[nodiscard]] Hierarchy single_module(Model model);
-
-/// The declarations of all modules, with repeated ones given once.
-[[nodiscard]] std::string shared_variables(const Hierarchy& hierarchy);
 
 /// The states plus the edges of the flat model, without building it.
 [[nodiscard]] double flat_size(const Hierarchy& hierarchy);

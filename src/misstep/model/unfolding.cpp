@@ -51,7 +51,7 @@ Unfolding::Unfolding(const Hierarchy& hierarchy) : hierarchy_(hierarchy) {
   const Model& top = hierarchy[hierarchy.top()];
   flat_.model = {.file = top.file,
                  .kind = hierarchy.kind,
-                 .variables = shared_variables(hierarchy),
+                 .variables = hierarchy.variables,
                  .variables_line = top.variables_line,
                  .end_empty = top.end_empty};
   Id edges = 0;

@@ -31,7 +31,7 @@ struct Origins {
 [[nodiscard]] Origins own_origins(const Model& model);
 
 /// A model without modules. A state is named by its path, `call/dial/idle`. States and edges keep their
-/// lines, which are lines of the module that `origins` names.
+/// files and lines.
 struct FlatModel {
   Model model;
   Origins origins;

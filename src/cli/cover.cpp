@@ -1,0 +1,78 @@
+#include "cli/command.hpp"
+#include "cli/cover_options.hpp"
+#include "misstep/base/input_file.hpp"
+#include "misstep/base/output_file.hpp"
+#include "misstep/base/text.hpp"
+#include "misstep/report/cover_report.hpp"
+
+namespace misstep::cli {
+namespace {
+
+class CoverModel final : public Command {
+ public:
+  void declare(Options& options) override {
+    options.argument("MODEL", model_, "The model to cover");
+    cover_.declare(options);
+    options.add("--reset-cost COST", reset_cost_,
+                "Minimise the cost of steps plus COST a test, not the number of tests first");
+    options.choice("--format NAME", format_, {"text", "jsonl", "graphwalker", "msc"},
+                   "How to write the tests (default: text, or by -o's extension)");
+    options.add("--count", count_, "Print only how many tests and inputs there are, and what they miss");
+    options.add("-o,--output FILE", output_, "Where to write the tests");
+    options.add("--charts FOLDER", charts_, "Write and draw each test's message sequence chart there");
+  }
+
+  Status run(const Context& context) override {
+    const bool to_file = !output_.empty() && output_ != "-";
+    if (count_ && (to_file || !charts_.empty()))
+      throw UsageError("--count writes no tests; leave out it, or -o and --charts");
+    const Cover cover = cover_.cover(model_, context, reset_cost_, count_);
+    const bool listed = !count_ && (to_file || !context.json);
+    if (!charts_.empty()) write_chart_files(cover, charts_, Budget());
+    if (listed) write_tests(cover);
+
+    if (context.json) {
+      print(cover_json(cover, !to_file));
+    } else if (listed && !to_file && format() != "text") {
+      note(std::string(trim(cover_text(cover))));
+    } else {
+      print(cover_text(cover));
+    }
+    if (!cover.uncoverable.empty()) return Status::kFound;
+    return cover.not_reached.empty() ? Status::kClean : Status::kNoVerdict;
+  }
+
+ private:
+  [[nodiscard]] std::string format() const {
+    if (!format_.empty()) return format_;
+    const std::string extension = extension_of(output_);
+    return extension == ".jsonl" ? "jsonl" : extension == ".msc" ? "msc" : "text";
+  }
+
+  void write_tests(const Cover& cover) const {
+    const auto write = format() == "text"    ? write_tests_text
+                       : format() == "jsonl" ? write_tests_jsonl
+                       : format() == "msc"   ? write_tests_mscgen
+                                             : write_tests_graphwalker;
+    OutputFile file(output_);
+    write(cover, [&](std::string_view text) { file.write(text); });
+    file.commit();
+  }
+
+  std::string model_;
+  CoverArguments cover_;
+  std::optional<double> reset_cost_;
+  std::string format_;
+  bool count_ = false;
+  std::string output_;
+  std::string charts_;
+};
+
+const Registered<CoverModel> kRegistered(
+    {.name = "cover",
+     .summary = "Write the fewest, shortest tests that cover a model",
+     .example = "misstep cover shop.dot --max-length 20\n"
+                "misstep cover login.json --criterion conditions --format graphwalker"});
+
+}  // namespace
+}  // namespace misstep::cli

@@ -1,0 +1,110 @@
+#include "misstep/cover/cover.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "misstep/cover/flat_cover.hpp"
+#include "misstep/cover/module_cover.hpp"
+#include "misstep/formats/hierarchy_file.hpp"
+
+namespace misstep {
+namespace {
+
+using cover::Goals;
+using cover::Solution;
+
+// A hierarchy this small is flattened as well, for the exact methods and for splitting long tests.
+constexpr double kSmallFlatSize = 20'000;
+constexpr double kSplitFlatSize = 500'000;
+
+bool has_memory(const Hierarchy& hierarchy) {
+  return std::any_of(hierarchy.modules.begin(), hierarchy.modules.end(), [](const Hierarchy::Module& module) {
+    return module.model.has_variables() || module.model.has_stack();
+  });
+}
+
+Solution cover_flattened(const Hierarchy& hierarchy, const Goals& goals, const CoverOptions& options,
+                         const Budget& budget) {
+  FlatModel flat = flatten(hierarchy);
+  Solution solution = cover::cover_flat(flat.model, flat.origins, goals, options, budget);
+  solution.model = std::move(flat.model);
+  return solution;
+}
+
+Solution cover_hierarchy(const Hierarchy& hierarchy, const Goals& goals, const CoverOptions& options,
+                         const Budget& budget) {
+  if (has_memory(hierarchy)) return cover_flattened(hierarchy, goals, options, budget);
+  const cover::Objective objective{options.reset_cost};
+  Solution nested = cover::cover_modules(hierarchy, goals, options, budget);
+  const double affordable = options.max_length ? kSplitFlatSize : kSmallFlatSize;
+  if (!objective.better(nested.bound, nested.size) || flat_size(hierarchy) > affordable) return nested;
+  try {
+    Solution flat = cover_flattened(hierarchy, goals, options, budget);
+    flat.bound = nested.bound = objective.stronger(flat.bound, nested.bound);
+    if (objective.better(flat.size, nested.size)) return flat;
+  } catch (const OutOfBudget&) {  // NOLINT(bugprone-empty-catch): the tests that we have will do
+  }
+  return nested;
+}
+
+Cover result_of(Solution solution, const Goals& goals, const CoverOptions& options) {
+  const cover::Objective objective{options.reset_cost};
+  Cover result{.model = std::move(solution.model),
+               .tests = std::move(solution.tests),
+               .options = options,
+               .test_count = static_cast<std::uint64_t>(solution.size.tests),
+               .inputs = static_cast<std::uint64_t>(solution.inputs),
+               .step_cost = static_cast<std::uint64_t>(solution.size.cost),
+               .goals = goals.size(),
+               .configurations = solution.configurations,
+               .optimal = !objective.better(solution.bound, solution.size),
+               .least_tests = static_cast<std::uint64_t>(options.reset_cost ? 0 : solution.bound.tests),
+               .least_cost = static_cast<double>(objective.total(solution.bound))};
+  for (Id goal = 0; goal < goals.size(); ++goal) {
+    const cover::Fate fate = solution.fates[goal];
+    if (!fate) continue;
+    (*fate == Gap::Reason::kNotReached ? result.not_reached : result.uncoverable)
+        .push_back(goals.gap(goal, *fate));
+  }
+  return result;
+}
+
+}  // namespace
+
+Cover find_cover(Hierarchy hierarchy, const CoverOptions& options, const Budget& budget) {
+  if (options.max_length == 0U) throw UsageError("the maximum length of a test is 0; it must be at least 1");
+  if (options.flatten && hierarchy.size() > 1) hierarchy = single_module(flatten(hierarchy).model);
+  const Goals goals(hierarchy, options.criterion);
+  Cover result;
+  if (hierarchy.size() > 1) {
+    result = result_of(cover_hierarchy(hierarchy, goals, options, budget), goals, options);
+  } else {
+    Model& model = hierarchy.modules[0].model;
+    result = result_of(cover::cover_flat(model, own_origins(model), goals, options, budget), goals, options);
+    result.model = std::move(model);
+  }
+  // A chart is a scenario to test even if there is no transition at all.
+  if (result.goals == 0 && result.model.nodes[result.model.initial].chart != kNone) {
+    result.tests.emplace_back();
+    result.test_count = 1;
+  }
+  return result;
+}
+
+Cover find_cover(Model model, const CoverOptions& options, const Budget& budget) {
+  return find_cover(model.has_modules() ? read_hierarchy(std::move(model)) : single_module(std::move(model)),
+                    options, budget);
+}
+
+Run run_of(const Cover& cover, WordView test) {
+  Run run;
+  for (const Id index : test) {
+    const Model::Edge& edge = cover.model.edges[index];
+    if (edge.input == kNone) continue;
+    run.inputs.push_back(edge.input);
+    if (cover.model.has_outputs()) run.outputs.push_back(edge.output);
+  }
+  return run;
+}
+
+}  // namespace misstep
