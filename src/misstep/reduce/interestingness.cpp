@@ -1,12 +1,9 @@
 #include "misstep/reduce/interestingness.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <filesystem>
 #include <future>
 
 #include "misstep/base/error.hpp"
@@ -15,53 +12,13 @@
 namespace misstep {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr std::string_view kPlaceholder = "{}";
 constexpr double kTimeoutFactor = 10;
 constexpr double kTimeoutSlack = 1;
 constexpr auto kLongFirstRun = std::chrono::seconds(10);
 /// A test that takes longer than this is repeated once on the original, and a quicker one more often.
 constexpr double kSlowTest = 1;
-constexpr int kRepeats = 3;
-
-bool has_placeholder(const std::string& word) { return word.find(kPlaceholder) != std::string::npos; }
-
-/// The candidate is never packed, so its name does not say so.
-std::string candidate_name(const std::string& path) {
-  const fs::path name = fs::path(path == "-" ? "input" : path).filename();
-  const std::string extension = lower(name.extension().string());
-  const bool packed = extension == ".gz" || extension == ".xz" || extension == ".bz2" || extension == ".zst";
-  return packed ? name.stem() : name;
-}
-
-/// Commands run elsewhere, so a word that names a file here becomes absolute, and the input stands for the
-/// candidate.
-std::string anchored(const std::string& word, const std::string& input) {
-  std::error_code ignored;
-  if (fs::equivalent(word, input, ignored)) return std::string(kPlaceholder);
-  const bool is_path =
-      word.find('/') != std::string::npos ? fs::exists(word, ignored) : fs::is_regular_file(word, ignored);
-  return is_path ? fs::absolute(word).string() : word;
-}
-
-std::vector<std::string> anchored_words(const Criteria& criteria, const std::string& input) {
-  if (!criteria.script.empty()) return {anchored(criteria.script, ""), std::string(kPlaceholder)};
-  std::vector<std::string> words = criteria.command;
-  const bool on_path = words[0].find('/') == std::string::npos;
-  for (std::size_t index = on_path ? 1 : 0; index < words.size(); ++index)
-    words[index] = anchored(words[index], input);
-  return words;
-}
-
-std::string anchored_line(const std::string& line, const std::string& input) {
-  std::vector<std::string> words;
-  for (const std::string_view word : split(line, ' ')) {
-    const std::string moved = anchored(std::string(word), input);
-    words.push_back(moved == word || moved == kPlaceholder ? moved : shell_quote(moved));
-  }
-  return join(words, " ");
-}
+constexpr int kRepeats = 6;
+constexpr Exit kShellFoundNothing{.status = 127};
 
 void check_fit(const Criteria& criteria) {
   if (criteria.script.empty() == criteria.command.empty()) {
@@ -75,41 +32,14 @@ void check_fit(const Criteria& criteria) {
     throw UsageError("--slower-than ends each run itself; leave out --timeout");
 }
 
-/// A folder that holds one candidate while it is tested.
-class Workplace {
- public:
-  Workplace(std::string folder, const std::string& name, std::string_view content)
-      : folder_(std::move(folder)), file_(folder_ + "/" + name) {
-    fs::create_directory(folder_);
-    const Descriptor file(open(file_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
-    if (!file || !write_all(file.get(), content)) {
-      throw NoVerdict(fmt::format("cannot write {}: {}", file_, system_message(errno)));
-    }
-  }
-  Workplace(const Workplace&) = delete;
-  Workplace& operator=(const Workplace&) = delete;
-  ~Workplace() {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-  }
-
-  /// The output says nothing of this folder, so that runs can be compared.
-  [[nodiscard]] Finished run(std::vector<std::string> words, const std::string& path,
-                             std::string_view content, const RunLimits& limits, const Budget& budget) const {
-    const bool named = std::any_of(words.begin(), words.end(), has_placeholder);
-    for (std::string& word : words) word = replace_all(word, kPlaceholder, path);
-    Finished finished = run_program({std::move(words), folder_, {"TMPDIR=" + folder_, "PWD=" + folder_}},
-                                    named ? "" : content, limits, budget);
-    for (std::string* text : {&finished.out, &finished.err}) *text = replace_all(*text, folder_ + "/", "");
-    return finished;
-  }
-
-  [[nodiscard]] const std::string& file() const { return file_; }
-
- private:
-  std::string folder_;
-  std::string file_;
-};
+std::vector<CandidateCommand> commands_of(const Criteria& criteria, const std::string& path) {
+  check_fit(criteria);
+  std::vector commands{criteria.script.empty() ? CandidateCommand::of_words(criteria.command, path)
+                                               : CandidateCommand::of_script(criteria.script, path)};
+  if (!criteria.differs_from.empty())
+    commands.push_back(CandidateCommand::of_line(criteria.differs_from, path));
+  return commands;
+}
 
 /// Two solvers spell one answer in many ways. Other programs are compared by all that they print.
 bool disagree(const Finished& first, const Finished& second) {
@@ -128,10 +58,7 @@ std::string last_words(const Finished& run) {
 }  // namespace
 
 Interestingness::Interestingness(Criteria criteria, const std::string& path, const Budget& budget)
-    : criteria_(std::move(criteria)), path_(path), file_name_(candidate_name(path)), budget_(budget) {
-  check_fit(criteria_);
-  words_ = anchored_words(criteria_, path);
-  rival_ = anchored_line(criteria_.differs_from, path);
+    : criteria_(std::move(criteria)), path_(path), budget_(budget), commands_(commands_of(criteria_, path)) {
   limit_ = criteria_.slower_than.value_or(criteria_.timeout.value_or(Budget::kForever));
   if (!criteria_.grep) return;
   pattern_ = std::make_unique<const RE2>("(?m)" + *criteria_.grep, RE2::Quiet);
@@ -144,22 +71,17 @@ Interestingness::Interestingness(Criteria criteria, const std::string& path, con
 Interestingness::~Interestingness() = default;
 
 bool Interestingness::compares_behaviour() const {
-  return !rival_.empty() || (criteria_.script.empty() && !pattern_ && !criteria_.slower_than);
+  return commands_.size() == 2 || (criteria_.script.empty() && !pattern_ && !criteria_.slower_than);
 }
 
 Interestingness::Runs Interestingness::run(std::string_view content, const std::atomic<bool>& cancel) {
   const std::string folder = fmt::format("{}/{}", scratch_.path(), ++runs_);
-  const RunLimits limits{.seconds = limit_, .cancel = &cancel};
   Runs runs;
-  {
-    const Workplace place(folder, file_name_, content);
-    runs.push_back(place.run(words_, place.file(), content, limits, budget_));
+  for (const CandidateCommand& command : commands_) {
+    if (!runs.empty() && !objection(runs).empty()) break;
+    runs.push_back(command.run(folder, content, {.seconds = limit_, .cancel = &cancel}, budget_));
+    seconds_ += runs.back().seconds;
   }
-  if (!rival_.empty() && runs[0].exit && objection(runs).empty()) {
-    const Workplace place(folder, file_name_, content);
-    runs.push_back(place.run({"/bin/sh", "-c", rival_}, shell_quote(place.file()), content, limits, budget_));
-  }
-  for (const Finished& finished : runs) seconds_ += finished.seconds;
   return runs;
 }
 
@@ -211,9 +133,9 @@ Interestingness::Runs Interestingness::run_original(std::string_view original) {
 void Interestingness::calibrate(std::string_view original) {
   const Runs first = run_original(original);
   const std::string refusal = objection(first);
-  constexpr int kShellFoundNothing = 127;
-  if (first.size() == 2 && first[1].exit == Exit{.status = kShellFoundNothing}) {
-    throw UsageError(fmt::format("cannot start {}{}", excerpt(criteria_.differs_from), last_words(first[1])));
+  if (compares_behaviour() && first.back().exit == kShellFoundNothing) {
+    throw UsageError(fmt::format("a command was not found: the shell ended with exit status 127{}",
+                                 last_words(first.back())));
   }
   const double slowest = std::max(first.front().seconds, first.back().seconds);
   if (limit_ == Budget::kForever) limit_ = kTimeoutFactor * slowest + kTimeoutSlack;

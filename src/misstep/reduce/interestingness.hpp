@@ -8,6 +8,7 @@
 
 #include "misstep/base/output_file.hpp"
 #include "misstep/reduce/behaviour.hpp"
+#include "misstep/reduce/candidate_command.hpp"
 #include "misstep/reduce/candidate_runner.hpp"
 
 namespace re2 {
@@ -34,8 +35,7 @@ struct Criteria {
   std::string differs_from;
 };
 
-/// Runs programs on candidates for the file `path`. Each run gets a folder of its own, which holds the
-/// candidate under the file's name and is also its TMPDIR. Thread safe, once `calibrate` has returned.
+/// The test of candidates for the file `path`. Thread safe, once `calibrate` has returned.
 class Interestingness {
  public:
   /// Throws `UsageError` if the criteria do not fit together.
@@ -62,16 +62,14 @@ class Interestingness {
   Runs run(std::string_view content, const std::atomic<bool>& cancel);
   Runs run_original(std::string_view original);
   [[nodiscard]] Interest judge(const Runs& runs) const;
-  /// Empty if there is none.
+  /// Why `runs` are not interesting; empty if they are.
   [[nodiscard]] std::string objection(const Runs& runs) const;
   [[nodiscard]] bool compares_behaviour() const;
 
   Criteria criteria_;
   std::string path_;
-  std::string file_name_;
   Budget budget_;
-  std::vector<std::string> words_;
-  std::string rival_;
+  std::vector<CandidateCommand> commands_;
   std::unique_ptr<const re2::RE2> pattern_;
   ScratchFolder scratch_;
   double limit_ = Budget::kForever;

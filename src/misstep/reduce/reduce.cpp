@@ -54,7 +54,7 @@ Reduction reduce(std::string content, const std::string& name, const CandidateTe
   try {
     if (!reduce_by_structure(session, result.format)) {
       result.format = ReduceFormat::kText;
-      result.sizes.resize(1);
+      result.sizes.resize(2);  // bytes and lines
       result.minimal_in.clear();
       reduce_text(session);
     }

@@ -35,7 +35,7 @@ struct Reduction {
   std::string content;
   /// What it was last reduced as.
   ReduceFormat format = ReduceFormat::kText;
-  /// Bytes come first.
+  /// Bytes, lines, and then the format's own units.
   std::vector<Size> sizes;
   /// Whether the passes reached their fixpoint before the budget ran out.
   bool finished = false;

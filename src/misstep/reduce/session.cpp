@@ -3,8 +3,16 @@
 #include <fmt/core.h>
 
 #include "misstep/base/text.hpp"
+#include "misstep/reduce/text_passes.hpp"
 
 namespace misstep {
+namespace {
+
+Session::Counts text_counts(std::string_view text) {
+  return {{"byte", text.size()}, {"line", count_lines(text)}};
+}
+
+}  // namespace
 
 Session::Session(std::string content, std::string name, const CandidateTest& test, ReduceOptions options,
                  const Budget& budget)
@@ -16,7 +24,7 @@ Session::Session(std::string content, std::string name, const CandidateTest& tes
             return test(candidate, cancel);
           },
           budget, options_.jobs) {
-  record({{"byte", content.size()}});
+  record(text_counts(content));
   result_.content = std::move(content);
 }
 
@@ -39,7 +47,7 @@ void Session::note_lost_failure(std::string_view remedy) const {
 
 void Session::keep(std::string content) {
   result_.content = std::move(content);
-  record({{"byte", result_.content.size()}});
+  record(text_counts(result_.content));
   options_.keep(result_.content);
 }
 

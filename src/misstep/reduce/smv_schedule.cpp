@@ -62,9 +62,9 @@ bool reduce_smv(Session& session) {
     return true;
   }
   const Module pruned = smv::pruned(shrinker.best());
-  const bool prune = smv::weight(pruned) == smv::weight(shrinker.best()) || shrinker.offer("prune", pruned);
-  search(shrinker, prune);
-  if (prune && shrinker.settle({{smv::drop_statements()}})) search(shrinker, false);
+  if (smv::weight(pruned) == smv::weight(shrinker.best()) || shrinker.offer("prune", pruned))
+    search(shrinker, true);
+  search(shrinker, false);
 
   if (smv::weight(smv::simplified(shrinker.best())) < smv::weight(shrinker.best())) {
     note(fmt::format("{}: simplifying loses the failure, so an unsimplified expression is left",

@@ -18,6 +18,10 @@ std::size_t skip(std::string_view text, std::size_t at, Predicate skipped) {
   return at;
 }
 
+constexpr std::string_view kOpening = "([{";
+constexpr std::string_view kClosing = ")]}";
+
+bool is_one_of(char c, std::string_view characters) { return characters.find(c) != std::string_view::npos; }
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
 Chunk next_line(std::string_view text, std::size_t from) {
@@ -48,7 +52,10 @@ std::string without_items(const std::string& text, Chunk items, Finder next) {
     const Chunk item = next(text, bytes.end);
     bytes = {index <= items.begin ? item.begin : bytes.begin, item.end};
   }
-  return items.begin == items.end ? text : without(text, bytes);
+  if (items.begin == items.end) return text;
+  const bool ends_line = bytes.end == text.size() || is_one_of(text[bytes.end], "\r\n");
+  while (ends_line && bytes.begin > 0 && is_blank(text[bytes.begin - 1])) --bytes.begin;
+  return without(text, bytes);
 }
 
 Pass<std::string> drop_items(std::string_view name, Finder next) {
@@ -58,12 +65,10 @@ Pass<std::string> drop_items(std::string_view name, Finder next) {
 
 /// Each from its opening bracket to its closing one, by their start.
 std::vector<Chunk> bracket_pairs(std::string_view text) {
-  constexpr std::string_view kOpening = "([{";
-  constexpr std::string_view kClosing = ")]}";
   std::vector<Chunk> pairs;
   std::vector<std::size_t> open;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    if (kOpening.find(text[at]) != std::string_view::npos) {
+    if (is_one_of(text[at], kOpening)) {
       open.push_back(pairs.size());
       pairs.push_back({at, at});
     } else if (!open.empty() && text[at] == kClosing[kOpening.find(text[pairs[open.back()].begin])]) {
@@ -73,6 +78,40 @@ std::vector<Chunk> bracket_pairs(std::string_view text) {
   }
   std::erase_if(pairs, [](Chunk pair) { return pair.begin == pair.end; });
   return pairs;
+}
+
+/// Each with the separator after it.
+std::vector<Chunk> elements_at(std::string_view text, std::size_t wanted) {
+  std::vector<Chunk> elements;
+  std::size_t begin = 0;
+  const auto end_at = [&](std::size_t end) {
+    if (!trim(text.substr(begin, end - begin)).empty()) elements.push_back({begin, end});
+    begin = end;
+  };
+  for (std::size_t at = 0, depth = 0; at < text.size(); ++at) {
+    if (is_one_of(text[at], kOpening)) {
+      if (++depth == wanted) begin = at + 1;
+    } else if (is_one_of(text[at], kClosing) && depth > 0) {
+      if (depth-- == wanted) end_at(at);
+      const std::size_t next = skip(text, at + 1, is_blank);
+      if (depth == wanted && (next == text.size() || is_one_of(text[next], "(\r\n"))) end_at(at + 1);
+    } else if (depth == wanted && is_one_of(text[at], ",;")) {
+      end_at(at + 1);
+    }
+  }
+  return elements;
+}
+
+std::string without_elements(const std::string& text, std::span<const Chunk> elements) {
+  std::string rest;
+  std::size_t from = 0;
+  for (const Chunk element : elements) {
+    rest.append(text, from, element.begin - from);
+    from = element.end;
+    const bool was_last = from < text.size() && is_one_of(text[from], kClosing);
+    if (was_last && rest.ends_with(',')) rest.pop_back();
+  }
+  return rest.append(text, from);
 }
 
 }  // namespace
@@ -92,6 +131,14 @@ Pass<std::string> drop_token_runs(std::size_t length) {
           },
           [length](const std::string& text, Chunk at) {
             return without_items(text, {at.begin, at.begin + length}, next_token);
+          }};
+}
+
+Pass<std::string> drop_elements(std::size_t depth) {
+  return {"elements", [depth](const std::string& text) { return elements_at(text, depth).size(); },
+          [depth](const std::string& text, Chunk chunk) {
+            const std::vector<Chunk> all = elements_at(text, depth);
+            return without_elements(text, std::span(all).subspan(chunk.begin, chunk.end - chunk.begin));
           }};
 }
 

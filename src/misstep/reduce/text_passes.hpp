@@ -17,6 +17,9 @@ namespace misstep {
 [[nodiscard]] Pass<std::string> drop_tokens();
 /// Drops `length` tokens in a row, from any position: an operator with its operand, say.
 [[nodiscard]] Pass<std::string> drop_token_runs(std::size_t length);
+/// Drops whole elements from inside `depth` pairs of brackets. An element ends in `,` or `;`, or in a closing
+/// bracket before a line end or an opening one: a function, a statement, a member of a list, an S-expression.
+[[nodiscard]] Pass<std::string> drop_elements(std::size_t depth);
 /// Drops a pair of brackets with its contents, the contents alone, or the brackets alone. Outer pairs come
 /// first.
 [[nodiscard]] Pass<std::string> drop_brackets();

@@ -8,23 +8,27 @@ namespace {
 
 using TextShrinker = Shrinker<std::string>;
 
-/// Runs `search` or the baseline, and proves the result minimal in lines and in the items of `finest`.
-void reduce_bytes(Session& session, const Pass<std::string>& finest, const std::string& unit,
+/// Lists that lie deeper are reduced pair by pair.
+constexpr std::size_t kDeepestList = 12;
+
+/// Runs `search` or the baseline, and proves the result minimal in lines and in the items of `fine`.
+void reduce_bytes(Session& session, const Pass<std::string>& fine, const std::string& unit,
                   const std::function<void(TextShrinker&)>& search) {
   TextShrinker shrinker = session.shrinker<std::string>(
       session.result().content, [](const std::string& text) { return text; },
       [](const std::string& text) { return Weight{text.size()}; },
-      [](const std::string& text) { return Session::Counts{{"line", count_lines(text)}}; });
+      [](const std::string& /*text*/) { return Session::Counts{}; });
   session.ddmin() ? shrinker.ddmin(drop_lines()) : search(shrinker);
   if (!shrinker.is_minimal(drop_lines())) return;
   if (session.ddmin()) {
     session.result().minimal_in = "line";
-  } else if (shrinker.is_minimal(finest)) {
+  } else if (shrinker.is_minimal(fine)) {
     session.result().minimal_in = "line or " + unit;
   }
 }
 
-/// Halves each pass in turn, and then tries their single items to a fixpoint.
+/// Halves each pass in turn, and then tries their single items to a fixpoint. `unit` names the items of the
+/// second.
 void reduce_by_levels(Session& session, const std::vector<Pass<std::string>>& coarsest_first,
                       const std::string& unit) {
   reduce_bytes(session, coarsest_first[1], unit, [&](TextShrinker& shrinker) {
@@ -49,7 +53,8 @@ void reduce_events(Session& session) { reduce_by_levels(session, {drop_lines(), 
 
 void reduce_text(Session& session) {
   reduce_bytes(session, drop_tokens(), "token", [](TextShrinker& shrinker) {
-    shrinker.halve({drop_lines()});
+    shrinker.halve({drop_lines(), drop_elements(0), drop_elements(1), drop_elements(2)});
+    for (std::size_t depth = 3; depth < kDeepestList; ++depth) shrinker.halve({drop_elements(depth)});
     shrinker.settle({{drop_lines()}, {drop_brackets()}});
     shrinker.halve({drop_tokens()});
     shrinker.settle({{drop_lines(), drop_tokens()},

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "misstep/base/process.hpp"
+
+namespace misstep {
+
+/// A command that the user typed in one folder, and that is run on each candidate in a new one.
+///
+/// That folder holds the candidate under the name of the file `input`, and is also TMPDIR. `{}`, or the path
+/// of `input`, stands for the candidate; without either it is the standard input. Other files that the
+/// command names by a relative path are still found: the path is made absolute, or the folder gets a link.
+class CandidateCommand {
+ public:
+  [[nodiscard]] static CandidateCommand of_words(std::vector<std::string> words, const std::string& input);
+  /// A line for /bin/sh.
+  [[nodiscard]] static CandidateCommand of_line(const std::string& line, const std::string& input);
+  /// Gets the candidate as its one argument. A text file with no `#!` line is for /bin/sh, as it is under
+  /// C-Vise.
+  [[nodiscard]] static CandidateCommand of_script(const std::string& script, const std::string& input);
+
+  /// Makes `folder`, runs there, and removes it. Its path is cut from the output, so that runs can be
+  /// compared.
+  [[nodiscard]] Finished run(const std::string& folder, std::string_view content, const RunLimits& limits,
+                             const Budget& budget) const;
+
+ private:
+  CandidateCommand(std::vector<std::string> words, const std::string& input, bool for_shell);
+
+  std::vector<std::string> words_;
+  std::string file_name_;
+  bool for_shell_;
+  std::vector<std::string> linked_;  // absolute paths
+};
+
+}  // namespace misstep
