@@ -176,7 +176,7 @@ class BestFirst {
 
   Explained result_;
   std::priority_queue<Node> queue_;
-  Trail trail_;
+  EditTrail trail_;
   FlatMap<Id> entries_;  // how often each pair of a place and a state was entered
   FlatMap<bool> prefixes_;
   FlatMap<bool> reported_;

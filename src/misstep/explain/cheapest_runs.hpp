@@ -43,7 +43,7 @@ class CheapestRuns {
   Cost insertion_;
   Cost deletion_;
   Cost substitution_;
-  Trail trail_;
+  EditTrail trail_;
   std::vector<Head> heads_;
   std::vector<Head> next_heads_;
   std::vector<Id> place_;    // by state: where it is among the heads last offered to, if it is there

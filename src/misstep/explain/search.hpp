@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "misstep/base/budget.hpp"
@@ -12,6 +13,8 @@
 namespace misstep {
 
 enum class EditOp : std::uint8_t { kInsert, kDelete, kSubstitute };
+/// By `EditOp`.
+inline constexpr std::array<std::string_view, 3> kEditNames{"insert", "delete", "substitute"};
 
 /// Which edits are allowed, and at what price.
 struct EditRules {

@@ -23,7 +23,7 @@ struct Tie {
 };
 
 /// The runs that a search has tried, as a tree of steps that share their beginnings.
-class Trail {
+class EditTrail {
  public:
   /// The run that extends `run` by an edit, by an input, by both or by neither. The empty run is `kNone`.
   Id extend(Id run, const std::optional<Edit>& edit, Input input) {

@@ -1,0 +1,178 @@
+#include "misstep/explain/cases.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <unordered_map>
+
+#include "misstep/base/text.hpp"
+#include "misstep/explain/make_search.hpp"
+#include "misstep/explain/rules.hpp"
+
+namespace misstep {
+namespace {
+
+/// Explains variants, one at a time, with a search of its own.
+class VariantExplainer {
+ public:
+  VariantExplainer(const Inquiry& inquiry, const ExplainOptions& options, const Budget& budget)
+      : inquiry_(inquiry),
+        options_(options),
+        budget_(budget),
+        by_inputs_(inquiry.specification().match == Match::kOutputs),
+        search_(make_search(inquiry.specification(), {options.rules, by_inputs_, options.max_steps})) {
+    if (const Formula* formula = inquiry.specification().formula()) rules_.emplace(*formula, options.rules.prefix);
+  }
+
+  void explain(Variant& variant) {
+    const Log::Case& of = inquiry_.log().cases[variant.first_case];
+    const Word trace = inquiry_.searched(of);
+    const auto spelled = [&](const Explanation& explanation) { return spell(of, explanation); };
+    static_cast<Explained&>(variant) =
+        options_.legal ? first_legal(*search_, trace, options_.top, options_.max_candidates, spelled, options_.legal, budget_)
+                       : search_->explain(trace, options_.top, budget_);
+    if (variant.optimal && variant.distance()) variant.lower_bound = *variant.distance();
+    if (rules_) name_conjuncts(trace, variant);
+    for (Explanation& explanation : variant.explanations) place_in_case(of, explanation.edits);
+  }
+
+ private:
+  void name_conjuncts(WordView trace, Variant& variant) {
+    try {
+      for (const Explanation& each : variant.explanations) variant.serves.push_back(rules_->served(trace, each.edits, budget_));
+    } catch (const OutOfBudget&) {
+      variant.serves.clear();
+    }
+  }
+
+  /// From the places and numbers of the searched trace to those of the case.
+  void place_in_case(const Log::Case& of, std::vector<Edit>& edits) const {
+    Id at = 0;
+    Id searched = 0;
+    for (Edit& edit : edits) {
+      for (; at < of.size; ++at) {
+        if (inquiry_.as_searched(inquiry_.event_at(of, at)) == kNone) continue;
+        if (searched == edit.at) break;
+        ++searched;
+      }
+      edit.at = at;
+      if (edit.op == EditOp::kDelete) edit.event = inquiry_.event_at(of, at);
+    }
+  }
+
+  [[nodiscard]] std::vector<std::string> spell(const Log::Case& of, Explanation explanation) const {
+    if (by_inputs_) return inquiry_.specification().model()->inputs.spell(explanation.inputs);
+    Word events(of.size);
+    for (Id at = 0; at < of.size; ++at) events[at] = inquiry_.event_at(of, at);
+    place_in_case(of, explanation.edits);
+    return inquiry_.events().spell(corrected(events, explanation.edits));
+  }
+
+  const Inquiry& inquiry_;
+  const ExplainOptions& options_;
+  const Budget& budget_;
+  bool by_inputs_;
+  std::unique_ptr<EditSearch> search_;
+  std::optional<Rules> rules_;
+};
+
+void find_variants(const Log& log, ExplainedCases& result) {
+  const auto hash = [&](Id of) { return log.cases.size() == 1 ? 0 : hash_word(log.trace(log.cases[of])); };
+  const auto same = [&](Id a, Id b) { return std::ranges::equal(log.trace(log.cases[a]), log.trace(log.cases[b])); };
+  std::unordered_map<Id, Id, decltype(hash), decltype(same)> numbers(0, hash, same);
+  for (Id of = 0; of < log.cases.size(); ++of) {
+    const auto [entry, fresh] = numbers.try_emplace(of, static_cast<Id>(result.variants.size()));
+    if (fresh) result.variants.emplace_back().first_case = of;
+    ++result.variants[entry->second].cases;
+    result.variant_of.push_back(entry->second);
+  }
+}
+
+void explain_variants(const Inquiry& inquiry, const ExplainOptions& options, const Budget& budget,
+                      std::vector<Variant>& variants) {
+  const std::size_t jobs = std::max<std::size_t>(1, std::min<std::size_t>(options.jobs, variants.size()));
+  const Budget share(budget.seconds_left(), budget.memory() / jobs);
+  std::atomic<std::size_t> next = 0;
+  const auto work = [&](bool reports) {
+    try {
+      VariantExplainer explainer(inquiry, options, share);
+      for (std::size_t at = next++; at < variants.size(); at = next++) {
+        if (reports) Budget::progress([&] { return grouped(at) + " of " + counted(variants.size(), "distinct trace"); });
+        explainer.explain(variants[at]);
+      }
+    } catch (...) {
+      next = variants.size();
+      throw;
+    }
+  };
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 < jobs) helpers.push_back(std::async(std::launch::async, work, false));
+  work(true);
+  for (std::future<void>& helper : helpers) helper.get();
+}
+
+std::vector<Id> cheapest_to_mend(const ExplainedCases& result, std::uint64_t count) {
+  const auto distance = [&](Id of) { return result.variants[result.variant_of[of]].distance().value_or(0); };
+  std::vector<Id> cases;
+  for (Id of = 0; of < result.variant_of.size(); ++of) {
+    if (distance(of) > 0) cases.push_back(of);
+  }
+  std::ranges::stable_sort(cases, {}, distance);
+  cases.resize(cases.size() < count ? 0 : count);
+  return cases;
+}
+
+void sum_up(const ExplainOptions& options, ExplainedCases& result) {
+  for (const Variant& variant : result.variants) {
+    if (!variant.distance()) result.distance.reset();
+    if (result.distance) *result.distance += *variant.distance() * variant.cases;
+    result.optimal &= variant.optimal;
+    result.lower_bound += variant.lower_bound * variant.cases;
+    if (variant.conformance() == Conformance::kConforms) result.conforming += variant.cases;
+    if (variant.conformance() == Conformance::kUndecided) result.undecided += variant.cases;
+  }
+  const std::uint64_t least = options.at_least.value_or(options.at_most ? 0 : result.variant_of.size());
+  const std::uint64_t most = options.at_most.value_or(result.variant_of.size());
+  const std::uint64_t possible = result.conforming + result.undecided;
+  if (possible < least || result.conforming > most) {
+    result.verdict = Conformance::kDeviates;
+  } else if (result.conforming < least || possible > most) {
+    result.verdict = Conformance::kUndecided;
+  }
+  if (options.at_least && result.conforming < least) {
+    result.cheapest_to_mend = cheapest_to_mend(result, least - result.conforming);
+  }
+}
+
+}  // namespace
+
+std::optional<std::uint64_t> Variant::distance() const {
+  return explanations.empty() ? std::nullopt : std::optional(explanations[0].cost);
+}
+
+Conformance Variant::conformance() const {
+  if (distance() == 0U) return Conformance::kConforms;
+  return optimal || lower_bound > 0 ? Conformance::kDeviates : Conformance::kUndecided;
+}
+
+void check_options(const ExplainOptions& options) {
+  if (options.top == 0) throw UsageError("--top must be at least 1");
+  if (options.at_most && options.at_least > options.at_most) throw UsageError("--at-least is above --at-most");
+  if (!std::ranges::max(options.rules.prices)) throw UsageError("allow at least one kind of edit");
+  for (const std::optional<Cost> price : options.rules.prices) {
+    if (price == 0U || price > EditRules::kMaxPrice) {
+      throw UsageError("the price of an edit must be from 1 to " + grouped(EditRules::kMaxPrice));
+    }
+  }
+}
+
+ExplainedCases explain_cases(const Inquiry& inquiry, const ExplainOptions& options, const Budget& budget) {
+  check_options(options);
+  ExplainedCases result;
+  find_variants(inquiry.log(), result);
+  explain_variants(inquiry, options, budget, result.variants);
+  sum_up(options, result);
+  return result;
+}
+
+}  // namespace misstep

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "misstep/explain/cases.hpp"
+
+namespace misstep {
+
+/// One kind of edit in the cheapest explanations of a log. Events are numbered as in `Inquiry::events`.
+struct Deviation {
+  EditOp op = EditOp::kInsert;
+  Id event = kNone;  ///< as in `Edit`
+  /// For a substitution the event that was found; otherwise the one before the edit, or `kNone` at the start.
+  Id context = kNone;
+  std::uint64_t cases = 0;
+  std::uint64_t times = 0;
+  std::uint32_t line = 0;  ///< of an example
+};
+
+/// Those in the most cases first.
+[[nodiscard]] std::vector<Deviation> recurring_deviations(const Inquiry& inquiry, const ExplainedCases& result);
+
+/// The share of steps that needed no edit, where a step is an event of the log or an inserted one. A case
+/// without an explanation has no such step.
+[[nodiscard]] double fitness(const Inquiry& inquiry, const ExplainedCases& result);
+
+/// Finds what a specification allowed at the places of edits.
+class Expectations {
+ public:
+  explicit Expectations(const Inquiry& inquiry);
+  Expectations(const Expectations&) = delete;
+  Expectations& operator=(const Expectations&) = delete;
+  ~Expectations();
+
+  struct Expected {
+    Word events;
+    bool end = false;  ///< the case could also have ended there
+  };
+  /// For each of `edits`, which begin an explanation of the case, once those before it are made. The list
+  /// ends early if the space is too large to tell.
+  [[nodiscard]] std::vector<Expected> at(const Log::Case& of, std::span<const Edit> edits, const Budget& budget);
+
+ private:
+  struct Walker;
+  const Inquiry& inquiry_;
+  std::unique_ptr<Walker> walker_;
+};
+
+}  // namespace misstep

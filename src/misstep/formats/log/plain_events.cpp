@@ -1,0 +1,86 @@
+#include "misstep/base/text.hpp"
+#include "misstep/formats/log/readers.hpp"
+
+namespace misstep {
+namespace {
+
+/// Names apart by white space: `open`, `open@A1`, `"Send Fine"@A2`.
+class PlainReader {
+ public:
+  PlainReader(LogBuilder& log, bool case_a_line) : log_(log), case_a_line_(case_a_line) {}
+
+  void read() {
+    TextReader text(log_.path(), log_.options().encoding);
+    std::string unfinished;
+    for (std::string_view piece = text.next(); !piece.empty(); piece = text.next()) {
+      log_.budget().check();
+      unfinished += piece;
+      unfinished.erase(0, scan(unfinished));
+      if (unfinished.size() > kMaxName) log_.fail(line_, "an event's name is over the limit of 65,536 bytes");
+    }
+    scan(unfinished + '\n');
+  }
+
+ private:
+  static constexpr std::size_t kMaxName = 1 << 16;
+
+  /// Adds the names that end within `text`, and returns where the rest begins. The string's final NUL stops
+  /// the inner loop, as any control character does.
+  std::size_t scan(const std::string& text) {
+    const char* const end = text.data() + text.size();
+    for (const char* at = text.data(); at != end;) {
+      if (is_space(*at)) {
+        if (*at++ == '\n') next_line();
+        continue;
+      }
+      const char* const first = at;
+      while (static_cast<unsigned char>(*at) > ' ' && *at != '@') ++at;
+      if (is_space(*at) && *first != '"') {
+        add({first, at});
+        continue;
+      }
+      const std::size_t length = add_unusual({first, end});
+      if (length == 0) return static_cast<std::size_t>(first - text.data());
+      at = first + length;
+    }
+    return text.size();
+  }
+
+  /// Adds the quoted or labelled name that starts `text` and returns its length, or 0 if it is unfinished.
+  std::size_t add_unusual(std::string_view text) {
+    const bool quoted = text[0] == '"';
+    const std::size_t stop = quoted ? text.find_first_of("\"\n", 1) : 0;
+    const std::size_t end = text.find_first_of(" \t\n\v\f\r", stop);
+    if (end == std::string_view::npos) return 0;
+    const std::string_view word = text.substr(0, end);
+    if (word.find('\0') != std::string_view::npos) log_.fail(line_, "this is not text: it holds a NUL byte");
+    const std::size_t mark = std::min(word.find('@', stop + 1), end);
+    if (quoted && (text[stop] != '"' || stop == 1 || mark != stop + 1)) {
+      log_.fail(line_, "expected a name in double quotes, found " + excerpt(word));
+    }
+    add(quoted ? word.substr(1, stop - 1) : word.substr(0, mark));
+    if (mark < end) log_.set_label(word.substr(mark + 1));
+    return end;
+  }
+
+  void add(std::string_view name) {
+    if (case_ == kNone) case_ = log_.new_case(case_a_line_ ? std::to_string(line_) : "", line_);
+    log_.add(case_, log_.event_named(name), line_);
+  }
+
+  void next_line() {
+    ++line_;
+    if (case_a_line_) case_ = kNone;
+  }
+
+  LogBuilder& log_;
+  bool case_a_line_;
+  Id case_ = kNone;
+  std::size_t line_ = 1;
+};
+
+}  // namespace
+
+void read_plain_events(LogBuilder& log, bool case_a_line) { PlainReader(log, case_a_line).read(); }
+
+}  // namespace misstep

@@ -1,0 +1,188 @@
+#include "misstep/formats/log/timestamp.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <chrono>
+#include <cmath>
+
+#include "misstep/base/text.hpp"
+
+namespace misstep {
+namespace {
+
+constexpr std::int32_t kBillion = 1'000'000'000;
+
+bool eat(std::string_view& text, std::string_view any_of) {
+  const bool found = !text.empty() && any_of.find(text[0]) != std::string_view::npos;
+  if (found) text.remove_prefix(1);
+  return found;
+}
+
+template <class Predicate>
+std::string_view take_while(std::string_view& text, Predicate holds) {
+  const std::string_view taken(text.begin(), std::ranges::find_if_not(text, holds));
+  text.remove_prefix(taken.size());
+  return taken;
+}
+
+std::string_view take_digits(std::string_view& text) { return take_while(text, is_digit); }
+
+int value_of(std::string_view digits) {
+  int value = 0;
+  for (const char digit : digits.substr(0, 9)) value = 10 * value + (digit - '0');
+  return value;
+}
+
+std::int32_t take_fraction(std::string_view& text) {
+  if (text.size() < 2 || !is_digit(text[1]) || !eat(text, ".,:")) return 0;
+  const std::string_view digits = take_digits(text);
+  std::int32_t nanoseconds = value_of(digits);
+  for (std::size_t length = digits.size(); length < 9; ++length) nanoseconds *= 10;
+  return nanoseconds;
+}
+
+std::optional<Timestamp> read_number(std::string_view text) {
+  std::string_view rest = text;
+  const auto whole = parse_integer(take_digits(rest));
+  const std::int32_t fraction = rest.starts_with(':') ? 0 : take_fraction(rest);
+  if (whole && rest.empty()) return Timestamp{*whole, fraction};
+  double value = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || stop != text.data() + text.size() || !(std::abs(value) < 9e18)) return std::nullopt;
+  const double floor = std::floor(value);
+  return Timestamp{static_cast<std::int64_t>(floor), static_cast<std::int32_t>((value - floor) * kBillion)};
+}
+
+/// The place, from 1, of the name that `word` abbreviates; or 0.
+template <std::size_t kCount>
+int place_among(const std::array<std::string_view, kCount>& names, std::string_view word) {
+  const auto found = std::ranges::find_if(names, [&](std::string_view name) { return name.starts_with(word); });
+  return word.size() < 3 || found == names.end() ? 0 : static_cast<int>(found - names.begin()) + 1;
+}
+
+/// The parts of a written time, before it is known which number of its date is which.
+struct Parts {
+  std::array<std::string_view, 3> numbers;
+  std::size_t count = 0;
+  int named_month = 0;
+  bool dotted = false;
+  bool has_clock = false;
+  int hour = 0;
+  int seconds = 0;  // past the hour, less the zone's offset
+  std::int32_t nanoseconds = 0;
+
+  bool read(std::string_view text) {
+    while (!text.empty()) {
+      const auto is_letter = [](char c) { return is_word(c) && !is_digit(c); };
+      if (is_digit(text[0])) {
+        if (!read_digits(text)) return false;
+      } else if (is_letter(text[0])) {
+        if (!read_word(lower(take_while(text, is_letter)))) return false;
+      } else if (has_clock && (text[0] == '+' || text[0] == '-')) {
+        if (!read_offset(text)) return false;
+      } else {
+        dotted |= text[0] == '.' && count == 1;
+        if (!eat(text, " -/.,:[]")) return false;
+      }
+    }
+    return true;
+  }
+
+  bool read_digits(std::string_view& text) {
+    const std::string_view digits = take_digits(text);
+    if (digits.size() <= 2 && text.starts_with(':') && !has_clock) {
+      eat(text, ":");
+      const std::string_view minute = take_digits(text);
+      return read_clock(digits, minute, eat(text, ":") ? take_digits(text) : "0", text);
+    }
+    if (digits.size() == 6 && count == 3) return read_clock(digits.substr(0, 2), digits.substr(2, 2), digits.substr(4), text);
+    if (digits.size() == 8 && count == 0) {
+      numbers = {digits.substr(0, 4), digits.substr(4, 2), digits.substr(6)};
+      count = 3;
+      return true;
+    }
+    if (count == 3 || digits.size() > 4) return false;
+    numbers[count++] = digits;
+    return true;
+  }
+
+  bool read_clock(std::string_view hours, std::string_view minute, std::string_view second, std::string_view& text) {
+    has_clock = true;
+    hour = value_of(hours);
+    nanoseconds = take_fraction(text);
+    if (minute.empty() || hour > 24 || value_of(minute) > 59 || value_of(second) > 60) return false;
+    seconds = 60 * value_of(minute) + value_of(second);
+    return true;
+  }
+
+  bool read_offset(std::string_view& text) {
+    const int sign = text[0] == '-' ? -1 : 1;
+    text.remove_prefix(1);
+    std::string_view hours = take_digits(text);
+    std::string_view minutes = eat(text, ":") ? take_digits(text) : "";
+    if (hours.size() == 4) minutes = std::exchange(hours, hours.substr(0, 2)).substr(2);
+    if (hours.empty() || hours.size() > 2 || minutes.size() > 2) return false;
+    seconds -= sign * (3600 * value_of(hours) + 60 * value_of(minutes));
+    return true;
+  }
+
+  bool read_word(const std::string& word) {
+    using Text = std::string_view;
+    static constexpr std::array<Text, 12> kMonths{"january", "february", "march",     "april",   "may",      "june",
+                                                  "july",    "august",   "september", "october", "november", "december"};
+    static constexpr std::array<Text, 7> kDays{"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"};
+    static constexpr std::array<Text, 9> kIgnored{"t", "z", "utc", "gmt", "at", "st", "nd", "rd", "th"};
+    if (word == "am" || word == "pm") {
+      hour = hour % 12 + (word == "pm" ? 12 : 0);
+      return has_clock;
+    }
+    if (std::ranges::count(kIgnored, word) > 0 || place_among(kDays, word) > 0) return true;
+    return std::exchange(named_month, place_among(kMonths, word)) == 0 && named_month > 0;
+  }
+};
+
+std::optional<std::int32_t> day_number(std::string_view year, int month, std::string_view day) {
+  int full = value_of(year);
+  if (year.size() <= 2) full += full < 69 ? 2000 : 1900;
+  if (month > 12 || day.size() > 2) return std::nullopt;
+  const auto date = std::chrono::year(full) / month / value_of(day);
+  if (!date.ok()) return std::nullopt;
+  return static_cast<std::int32_t>(std::chrono::sys_days(date).time_since_epoch().count());
+}
+
+/// The day of a date that has one reading. One without a year, as syslog writes it, lies in a leap year.
+std::optional<std::int32_t> plain_day(const Parts& parts) {
+  const auto& [first, second, third] = parts.numbers;
+  if (parts.named_month > 0) {
+    if (parts.count == 1) return day_number("2000", parts.named_month, first);
+    if (parts.count != 2) return std::nullopt;
+    return first.size() == 4 ? day_number(first, parts.named_month, second) : day_number(second, parts.named_month, first);
+  }
+  if (parts.count == 0 && parts.has_clock) return 0;
+  if (parts.count != 3) return std::nullopt;
+  return first.size() == 4 ? day_number(first, value_of(second), third) : day_number(third, value_of(second), first);
+}
+
+}  // namespace
+
+std::optional<Timestamp> TimeReader::read(std::string_view text) {
+  if (const auto number = read_number(text)) return number;
+  Parts parts;
+  if (!parts.read(text)) return std::nullopt;
+  std::optional<std::int32_t> day = plain_day(parts);
+  std::int32_t shift = 0;
+  const auto& [first, second, third] = parts.numbers;
+  if (parts.count == 3 && parts.named_month == 0 && first.size() <= 2 && !(parts.dotted && day_first_)) {
+    const std::optional<std::int32_t> other = day_number(third, value_of(first), second);
+    day_first_ &= day.has_value();
+    month_first_ &= other.has_value();
+    if (!day_first_) day = month_first_ ? other : std::nullopt;
+    if (day_first_ && month_first_) shift = *other - *day;
+    if (shift != 0 && example_.empty()) example_ = text;
+  }
+  if (!day) return std::nullopt;
+  return Timestamp{std::int64_t{*day} * 86'400 + parts.hour * 3600 + parts.seconds, parts.nanoseconds, shift};
+}
+
+}  // namespace misstep
