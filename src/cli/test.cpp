@@ -2,15 +2,22 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "cli/box_options.hpp"
-#include "cli/command.hpp"
 #include "cli/load_model.hpp"
 #include "cli/suite_options.hpp"
+#include "cli/verdict.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/text.hpp"
+#include "misstep/box/fingerprint.hpp"
+#include "misstep/cluster/checkpoint.hpp"
+#include "misstep/cluster/job.hpp"
+#include "misstep/cluster/slurm.hpp"
 #include "misstep/formats/runs.hpp"
 #include "misstep/formats/suite_file.hpp"
 #include "misstep/model/observable.hpp"
+#include "misstep/report/colour.hpp"
 #include "misstep/report/test_report.hpp"
 
 namespace misstep::cli {
@@ -19,52 +26,123 @@ namespace {
 class Test final : public Command {
  public:
   void declare(Options& options) override {
-    options.argument("MODEL", model_, "What the system should do");
-    box_.declare(options);
+    options.argument("MODEL", model_file_, "What the system should do");
+    box_arguments_.declare(options);
     suite_.declare(options);
     options.add("--suite FILE", suite_file_, "Run the tests of this JSON lines file, and claim only those");
     options.add("--diagnose SECONDS", test_.diagnosis_seconds,
-                "Time for shrinking and diagnosis (default 30, more for a slow system)");
+                "Time to shrink and diagnose (default 30, or 500 tests)");
     options.add("--max-changes N", test_.max_changes, "Look for a diagnosis of up to N changes (default 8)");
+    options.add("--confidence P", test_.confidence,
+                "Nondeterministic model: how sure a pass must be (default 0.99)");
+    options.add("--min-chance P", test_.min_chance,
+                "...of finding a fault that shows this often (default 0.1)");
+    options.add("--shard I/N", shard_, "Run only share I of N; `misstep merge` joins their --json");
+    options.add("--checkpoint PATH", checkpoint_,
+                "Keep progress in this file (with --slurm, folder), and resume");
+    options.add("--slurm N", slurm_, "Run N shards as a Slurm job array, and merge them");
   }
 
   Status run(const Context& context) override {
-    const Model model = with_outputs(load_plain_model(model_, context.budget));
-    test_.suite = suite_.options(context);
+    prepare(context);
+    if (slurm_) return on_slurm(context);
     std::vector<std::unique_ptr<Box>> boxes;
     for (std::uint32_t copy = 0; copy < context.jobs.value_or(1); ++copy) {
-      boxes.push_back(open_box(box_.options(context), model.inputs, context.budget));
+      boxes.push_back(open_box(box_, model_.inputs, context.budget));
       if (copy > 0) test_.copies.push_back(boxes.back().get());
     }
-    const TestPlan plan = suite_file_.empty()
-                              ? complete_plan(model, test_.suite, context.budget)
-                              : TestPlan{stored_suite(read_tests(suite_file_, model), suite_file_)};
-    const TestResult result = test_with(model, plan, *boxes[0], test_, context.budget);
-    const std::string replay = replay_command(context, model, result);
-    print(context.json ? test_json(model, result, replay) : test_text(model, result, replay));
-    return result.verdict == Verdict::kFail           ? Status::kFound
-           : result.verdict == Verdict::kInconclusive ? Status::kNoVerdict
-                                                      : Status::kClean;
+    if (is_one_walk()) return report(context, test_model(model_, *boxes[0], test_, context.budget));
+
+    const TestPlan plan = make_plan(context);
+    const std::string job = shard_.empty() && checkpoint_.empty() ? "" : job_id(model_, plan, test_.suite);
+    const TestResult result = checkpoint_.empty() ? test_with(model_, plan, *boxes[0], test_, context.budget)
+                                                  : test_from({checkpoint_, job, box_fingerprint(box_)},
+                                                              model_, plan, *boxes[0], test_, context.budget);
+    if (shard_.empty() || !context.json) return report(context, result);
+    use_colour(false);
+    const std::string replay = replay_command(context, result);
+    print(shard_json(test_json(model_, result, replay), test_text(model_, result, replay), result, plan, job,
+                     test_.portion.share));
+    return status_of(result.verdict);
   }
 
  private:
-  static std::string replay_command(const Context& context, const Model& model, const TestResult& result) {
-    if (!result.failure) return "";
-    std::vector<std::string> words =
-        context.words_without({"--suite", "--diagnose", "--json", "-j,--jobs", "--time-limit"});
+  // Without a reset, or with choices in the model, there is no list of tests to share out.
+  [[nodiscard]] bool is_one_walk() const { return box_.no_reset || !deterministic_; }
+
+  void prepare(const Context& context) {
+    box_ = box_arguments_.options(context);
+    model_ = load_plain_model(model_file_, context.budget);
+    model_ = with_outputs(box_has_probe(box_) ? with_state_outputs(std::move(model_)) : std::move(model_));
+    deterministic_ = is_deterministic(model_);
+    test_.suite = suite_.options(context);
+    test_.suite.streamed = slurm_ || !shard_.empty();
+    test_.no_reset = box_.no_reset;
+    test_.error = suite_.error();
+    if (!shard_.empty()) test_.portion.share = parse_share(shard_);
+    if (slurm_ && (!shard_.empty() || suite_file_ == "-" || model_file_ == "-")) {
+      throw UsageError("--slurm makes its own shards, and they cannot read standard input");
+    }
+    if (is_one_walk() &&
+        (test_.suite.streamed || !checkpoint_.empty() || !suite_file_.empty() || context.jobs > 1U)) {
+      throw UsageError(fmt::format("--suite, --shard, --slurm, --checkpoint and -j need {}",
+                                   box_.no_reset ? "a reset" : "a deterministic model"));
+    }
+  }
+
+  [[nodiscard]] TestPlan make_plan(const Context& context) const {
+    if (!suite_file_.empty())
+      return {stored_suite(read_tests(suite_file_, model_),
+                           suite_file_ == "-" ? "from standard input" : "from " + suite_file_)};
+    return complete_plan(model_, test_.suite, context.budget);
+  }
+
+  [[nodiscard]] Status on_slurm(const Context& context) const {
+    if (!box_.given()) throw UsageError("name the system to test, such as -- ./program");
+    const std::uint64_t shards = parse_share(fmt::format("1/{}", *slurm_)).count;
+    const std::string name = fmt::format("misstep-{}-{}-{}", job_id(model_, make_plan(context), test_.suite),
+                                         box_fingerprint(box_), shards);
+    SlurmJob job{{std::filesystem::read_symlink("/proc/self/exe"), "test"},
+                 context.tail,
+                 shards,
+                 std::filesystem::absolute(std::filesystem::path(checkpoint_) / name)};
+    for (std::string& word : context.words_without({"--slurm", "--checkpoint", "--json", "--time-limit"}))
+      job.command.push_back(std::move(word));
+    const Merged merged = run_on_slurm(job, context.budget);
+    print(context.json ? merged.json : merged.text);
+    return status_of(merged.verdict);
+  }
+
+  [[nodiscard]] std::string replay_command(const Context& context, const TestResult& result) const {
+    if (!result.failure || is_one_walk()) return "";
+    std::vector<std::string> words = context.words_without(
+        {"--suite", "--diagnose", "--shard", "--checkpoint", "--json", "-j,--jobs", "--time-limit"});
     words.insert(words.end(), {"--suite", "-", "--diagnose", "0"});
     if (!context.tail.empty()) words.emplace_back("--");
     words.insert(words.end(), context.tail.begin(), context.tail.end());
     for (std::string& word : words) word = shell_quote(word);
-    const std::string run = RunWriter(model.inputs, {}).line(result.failure->inputs, {});
+    const std::string run = RunWriter(model_.inputs, {}).line(result.failure->inputs, {});
     return fmt::format("printf %s {} | misstep test {}", shell_quote(trim(run)), join(words, " "));
   }
 
-  std::string model_;
-  BoxArguments box_;
+  [[nodiscard]] Status report(const Context& context, const TestResult& result) const {
+    const std::string replay = replay_command(context, result);
+    print(context.json ? test_json(model_, result, replay) : test_text(model_, result, replay));
+    return status_of(result.verdict);
+  }
+
+  std::string model_file_;
+  BoxArguments box_arguments_;
   SuiteArguments suite_;
   std::string suite_file_;
+  std::string shard_;
+  std::string checkpoint_;
+  std::optional<std::uint64_t> slurm_;
   TestOptions test_;
+
+  BoxOptions box_;
+  Model model_;
+  bool deterministic_ = true;
 };
 
 const Registered<Test> kRegistered(

@@ -7,10 +7,14 @@
 #include "misstep/base/error.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/conform/diagnose.hpp"
+#include "misstep/conform/no_reset.hpp"
 #include "misstep/reduce/shrink_word.hpp"
 
 namespace misstep {
 namespace {
+
+constexpr double kDiagnosisSeconds = 30;
+constexpr double kDiagnosisTests = 500;
 
 // What happens once a test has failed.
 class Inquiry {
@@ -144,8 +148,6 @@ TestPlan complete_plan(const Model& model, const SuiteOptions& options, const Bu
 
 TestResult test_with(const Model& model, const TestPlan& plan, Box& box, const TestOptions& options,
                      const Budget& budget) {
-  constexpr double kDiagnosisSeconds = 30;
-  constexpr double kDiagnosisTests = 500;
   const Mealy machine = to_mealy(model);
   const Suite& suite = *plan.suite;
   const Share share = options.portion.share;
@@ -184,6 +186,14 @@ TestResult test_with(const Model& model, const TestPlan& plan, Box& box, const T
 }
 
 TestResult test_model(const Model& model, Box& box, const TestOptions& options, const Budget& budget) {
+  if (!is_deterministic(model)) {
+    return test_nondeterministic(
+        model, box,
+        {options.suite.extra_states, options.min_chance, options.confidence, options.suite.seed,
+         options.no_reset, options.diagnosis_seconds.value_or(kDiagnosisSeconds)},
+        budget);
+  }
+  if (options.no_reset) return test_without_reset(model, box, options.suite, options.error, budget);
   return test_with(model, complete_plan(model, options.suite, budget), box, options, budget);
 }
 

@@ -4,9 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "misstep/conform/nondeterministic.hpp"
 #include "misstep/conform/result.hpp"
 #include "misstep/conform/suite_run.hpp"
 #include "misstep/model/model.hpp"
+#include "misstep/suite/checking_sequence.hpp"
 
 namespace misstep {
 
@@ -20,6 +22,11 @@ struct TestOptions {
   std::optional<double> diagnosis_seconds;
   /// A diagnosis of more changes than this is not looked for.
   Id max_changes = 8;
+
+  bool no_reset = false;
+  double error = kDefaultError;  ///< without a reset: the most probability that a wrong system passes
+  double confidence = RepeatOptions().confidence;  ///< for a nondeterministic model
+  double min_chance = RepeatOptions().min_chance;
 };
 
 /// Tests, and what it shows when they all pass.
@@ -38,7 +45,8 @@ struct TestPlan {
 [[nodiscard]] TestResult test_with(const Model& model, const TestPlan& plan, Box& box,
                                    const TestOptions& options = {}, const Budget& budget = Budget());
 
-/// `test_with` a complete suite.
+/// `test_with` a complete suite. A nondeterministic model is tested by `test_nondeterministic`, and a box
+/// that has no reset by `test_without_reset`.
 [[nodiscard]] TestResult test_model(const Model& model, Box& box, const TestOptions& options = {},
                                     const Budget& budget = Budget());
 

@@ -1,0 +1,35 @@
+#include "misstep/cluster/job.hpp"
+
+#include <fmt/core.h>
+
+#include "misstep/base/random.hpp"
+
+namespace misstep {
+
+std::string job_id(const Model& model, const TestPlan& plan, const SuiteOptions& options) {
+  constexpr int kFirstTests = 100;
+  std::uint64_t hash = 1;
+  const auto add = [&](std::uint64_t value) { hash = mix(hash + 1) ^ value; };
+  const auto add_text = [&](std::string_view text) {
+    add(text.size());
+    for (const char c : text) add(static_cast<unsigned char>(c));
+  };
+  add(model.initial);
+  for (const Model::Edge& edge : model.edges) {
+    add(std::uint64_t{edge.from} << 32 | edge.to);
+    add_text(model.inputs[edge.input]);
+    add_text(model.outputs[edge.output]);
+  }
+  if (plan.state_bound)
+    add_text(fmt::format("{} {} {} {}", plan.suite->method(), *plan.state_bound, options.reset_cost,
+                         options.seed));
+  int seen = 0;
+  plan.suite->for_each([&](WordView test) {
+    add(test.size());
+    for (const Input input : test) add(input);
+    return !plan.state_bound || ++seen < kFirstTests;
+  });
+  return fmt::format("{:016x}", mix(hash));
+}
+
+}  // namespace misstep
