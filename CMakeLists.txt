@@ -2,12 +2,14 @@ cmake_minimum_required(VERSION 3.25)
 project(misstep VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Tests a program against a state machine, and names the wrong transition")
 
-option(MISSTEP_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(MISSTEP_TESTS "Build the tests and benchmarks" OFF)
+option(MISSTEP_UNITY "Compile the files of each folder together" ON)
 option(MISSTEP_WERROR "Treat warnings as errors" OFF)
 set(MISSTEP_SANITIZE "" CACHE STRING "The value for -fsanitize=")
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/unity.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/misstep/*.cpp)
 add_library(misstep STATIC ${library_sources})
@@ -15,6 +17,7 @@ add_library(misstep::misstep ALIAS misstep)
 target_compile_features(misstep PUBLIC cxx_std_20)
 target_include_directories(misstep PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
 target_link_libraries(misstep PUBLIC ${misstep_public_dependencies} PRIVATE ${misstep_private_dependencies})
+misstep_unite(misstep)
 
 file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(program ${program_sources})
@@ -22,6 +25,7 @@ set_target_properties(program PROPERTIES OUTPUT_NAME misstep)
 set_source_files_properties(src/cli/command_line.cpp PROPERTIES
                             COMPILE_DEFINITIONS MISSTEP_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
 target_link_libraries(program PRIVATE misstep CLI11::CLI11)
+misstep_unite(program)
 
 if(MISSTEP_TESTS)
   enable_testing()

@@ -1,0 +1,14 @@
+# Compiles the files of each folder of a target together. Most of the time for a small file goes into the
+# standard headers, so a whole build is several times quicker this way.
+function(misstep_unite target)
+  if(NOT MISSTEP_UNITY)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
