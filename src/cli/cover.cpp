@@ -1,5 +1,6 @@
 #include "cli/command.hpp"
 #include "cli/cover_options.hpp"
+#include "cli/load_model.hpp"
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/text.hpp"
@@ -26,7 +27,10 @@ class CoverModel final : public Command {
     const bool to_file = !output_.empty() && output_ != "-";
     if (count_ && (to_file || !charts_.empty()))
       throw UsageError("--count writes no tests; leave out it, or -o and --charts");
-    const Cover cover = cover_.cover(model_, context, reset_cost_, count_);
+    CoverOptions options = cover_.options(context);
+    options.reset_cost = reset_cost_;
+    options.count_only = count_;
+    const Cover cover = find_cover(load_hierarchy(model_), options, context.budget);
     const bool listed = !count_ && (to_file || !context.json);
     if (!charts_.empty()) write_chart_files(cover, charts_, Budget());
     if (listed) write_tests(cover);

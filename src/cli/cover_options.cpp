@@ -1,10 +1,5 @@
 #include "cli/cover_options.hpp"
 
-#include <utility>
-
-#include "misstep/formats/hierarchy_file.hpp"
-#include "misstep/formats/model_file.hpp"
-
 namespace misstep::cli {
 
 void CoverArguments::declare(Options& options) {
@@ -16,20 +11,22 @@ void CoverArguments::declare(Options& options) {
               "With variables, search about this many states with their values at most (default 1000000)");
 }
 
-Cover CoverArguments::cover(const std::string& path, const Context& context, std::optional<double> reset_cost,
-                            bool count_only) const {
+std::vector<std::string> CoverArguments::names() {
+  CoverArguments arguments;
+  Options options;
+  arguments.declare(options);
+  std::vector<std::string> all;
+  for (const Options::Entry& entry : options.entries()) all.push_back(entry.names);
+  return all;
+}
+
+CoverOptions CoverArguments::options(const Context& context) const {
   CoverOptions options = cover_;
   options.criterion = criterion_ == "states"       ? Criterion::kStates
                       : criterion_ == "conditions" ? Criterion::kConditions
                                                    : Criterion::kTransitions;
-  options.reset_cost = reset_cost;
-  options.count_only = count_only;
   options.seed = context.seed;
-  Hierarchy hierarchy = read_hierarchy(read_model(path));
-  for (const Hierarchy::Module& module : hierarchy.modules) {
-    for (const std::string& text : module.model.notes) note(text);
-  }
-  return find_cover(std::move(hierarchy), options, context.budget);
+  return options;
 }
 
 }  // namespace misstep::cli

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "cli/command.hpp"
@@ -12,10 +11,8 @@ namespace misstep::cli {
 class CoverArguments {
  public:
   void declare(Options& options);
-
-  /// Reads the model and its modules, tells the user what the readers had to assume, and covers it.
-  [[nodiscard]] Cover cover(const std::string& path, const Context& context, std::optional<double> reset_cost,
-                            bool count_only = false) const;
+  [[nodiscard]] static std::vector<std::string> names();
+  [[nodiscard]] CoverOptions options(const Context& context) const;
 
  private:
   std::string criterion_ = "transitions";

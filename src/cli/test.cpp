@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "cli/box_options.hpp"
+#include "cli/cover_options.hpp"
 #include "cli/load_model.hpp"
 #include "cli/suite_options.hpp"
 #include "cli/verdict.hpp"
@@ -14,6 +15,9 @@
 #include "misstep/cluster/checkpoint.hpp"
 #include "misstep/cluster/job.hpp"
 #include "misstep/cluster/slurm.hpp"
+#include "misstep/conform/covering.hpp"
+#include "misstep/formats/hierarchy_file.hpp"
+#include "misstep/formats/plain_model.hpp"
 #include "misstep/formats/runs.hpp"
 #include "misstep/formats/suite_file.hpp"
 #include "misstep/model/observable.hpp"
@@ -30,6 +34,8 @@ class Test final : public Command {
     box_arguments_.declare(options);
     suite_.declare(options);
     options.add("--suite FILE", suite_file_, "Run the tests of this JSON lines file, and claim only those");
+    options.add("--cover", covers_, "Run the fewest tests that cover the model, and claim only coverage");
+    cover_arguments_.declare(options);
     options.add("--diagnose SECONDS", test_.diagnosis_seconds,
                 "Time to shrink and diagnose (default 30, or 500 tests)");
     options.add("--max-changes N", test_.max_changes, "Look for a diagnosis of up to N changes (default 8)");
@@ -51,6 +57,8 @@ class Test final : public Command {
       boxes.push_back(open_box(box_, model_.inputs, context.budget));
       if (copy > 0) test_.copies.push_back(boxes.back().get());
     }
+    if (is_one_walk() && covers_)
+      return report(context, follow_cover(model_, cover_, *boxes[0], test_, context.budget));
     if (is_one_walk()) return report(context, test_model(model_, *boxes[0], test_, context.budget));
 
     const TestPlan plan = make_plan(context);
@@ -67,15 +75,34 @@ class Test final : public Command {
   }
 
  private:
-  // Without a reset, or with choices in the model, there is no list of tests to share out.
-  [[nodiscard]] bool is_one_walk() const { return box_.no_reset || !deterministic_; }
+  // Without a reset, or without a table of the model, there is no list of tests to share out.
+  [[nodiscard]] bool is_one_walk() const { return box_.no_reset || !is_table_; }
+
+  void load_whole(const Context& context) {
+    if (context.words_without(CoverArguments::names()) != context.words_without({}))
+      throw UsageError(join(CoverArguments::names(), ", ") + " go with --cover");
+    model_ = without_modules(load_model(model_file_));
+    if (box_has_probe(box_)) model_ = with_state_outputs(std::move(model_));
+    model_ = with_outputs(plain_model(std::move(model_), context.budget));
+    is_table_ = is_deterministic(model_);
+  }
+
+  void load_covered(const Context& context) {
+    if (!suite_file_.empty()) throw UsageError("--cover and --suite each name the tests; give one of them");
+    CoverOptions options = cover_arguments_.options(context);
+    if (context.words_without({"--reset-cost"}) != context.words_without({}))
+      options.reset_cost = test_.suite.reset_cost;
+    const Hierarchy hierarchy = load_hierarchy(model_file_);
+    cover_ = find_cover(hierarchy, options, context.budget);
+    CoverSubject subject = subject_of(hierarchy, cover_, box_has_probe(box_), context.budget);
+    model_ = std::move(subject.model);
+    is_table_ = subject.plain;
+  }
 
   void prepare(const Context& context) {
     box_ = box_arguments_.options(context);
-    model_ = load_plain_model(model_file_, context.budget);
-    model_ = with_outputs(box_has_probe(box_) ? with_state_outputs(std::move(model_)) : std::move(model_));
-    deterministic_ = is_deterministic(model_);
     test_.suite = suite_.options(context);
+    covers_ ? load_covered(context) : load_whole(context);
     test_.suite.streamed = slurm_ || !shard_.empty();
     test_.no_reset = box_.no_reset;
     test_.error = suite_.error();
@@ -85,12 +112,14 @@ class Test final : public Command {
     }
     if (is_one_walk() &&
         (test_.suite.streamed || !checkpoint_.empty() || !suite_file_.empty() || context.jobs > 1U)) {
-      throw UsageError(fmt::format("--suite, --shard, --slurm, --checkpoint and -j need {}",
-                                   box_.no_reset ? "a reset" : "a deterministic model"));
+      throw UsageError(
+          fmt::format("--suite, --shard, --slurm, --checkpoint and -j need {}",
+                      box_.no_reset ? "a reset" : "a deterministic model, small enough to lay out"));
     }
   }
 
   [[nodiscard]] TestPlan make_plan(const Context& context) const {
+    if (covers_) return covering_plan(cover_, model_);
     if (!suite_file_.empty())
       return {stored_suite(read_tests(suite_file_, model_),
                            suite_file_ == "-" ? "from standard input" : "from " + suite_file_)};
@@ -115,8 +144,10 @@ class Test final : public Command {
 
   [[nodiscard]] std::string replay_command(const Context& context, const TestResult& result) const {
     if (!result.failure || is_one_walk()) return "";
-    std::vector<std::string> words = context.words_without(
-        {"--suite", "--diagnose", "--shard", "--checkpoint", "--json", "-j,--jobs", "--time-limit"});
+    std::vector<std::string> dropped = CoverArguments::names();
+    dropped.insert(dropped.end(), {"--cover", "--suite", "--diagnose", "--shard", "--checkpoint", "--json",
+                                   "-j,--jobs", "--time-limit"});
+    std::vector<std::string> words = context.words_without(dropped);
     words.insert(words.end(), {"--suite", "-", "--diagnose", "0"});
     if (!context.tail.empty()) words.emplace_back("--");
     words.insert(words.end(), context.tail.begin(), context.tail.end());
@@ -135,6 +166,8 @@ class Test final : public Command {
   BoxArguments box_arguments_;
   SuiteArguments suite_;
   std::string suite_file_;
+  bool covers_ = false;
+  CoverArguments cover_arguments_;
   std::string shard_;
   std::string checkpoint_;
   std::optional<std::uint64_t> slurm_;
@@ -142,7 +175,8 @@ class Test final : public Command {
 
   BoxOptions box_;
   Model model_;
-  bool deterministic_ = true;
+  Cover cover_;
+  bool is_table_ = true;
 };
 
 const Registered<Test> kRegistered(

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "misstep/base/text.hpp"
 #include "misstep/cover/flat_cover.hpp"
 #include "misstep/cover/module_cover.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
@@ -105,6 +106,12 @@ Run run_of(const Cover& cover, WordView test) {
     if (cover.model.has_outputs()) run.outputs.push_back(edge.output);
   }
   return run;
+}
+
+std::string goals_text(const Cover& cover) {
+  const Criterion criterion = cover.options.criterion;
+  if (criterion == Criterion::kConditions) return grouped(cover.goals) + " transitions and conditions";
+  return counted(cover.goals, criterion == Criterion::kStates ? "state" : "transition");
 }
 
 }  // namespace misstep

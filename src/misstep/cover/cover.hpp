@@ -80,4 +80,7 @@ struct Hierarchy;
 /// The inputs of one of the tests, and their outputs if the model has any. Silent edges show nothing.
 [[nodiscard]] Run run_of(const Cover& cover, WordView test);
 
+/// "12 transitions": all the goals, covered or not.
+[[nodiscard]] std::string goals_text(const Cover& cover);
+
 }  // namespace misstep

@@ -15,16 +15,18 @@
 #include "misstep/formats/import/scxml.hpp"
 #include "misstep/formats/kiss.hpp"
 #include "misstep/formats/mermaid_writer.hpp"
+#include "misstep/formats/mscgen.hpp"
 
 namespace misstep {
 namespace {
 
-enum class Format { kUnknown, kDot, kKiss, kMermaid, kPlantUml, kJson, kXml };
+enum class Format { kUnknown, kDot, kKiss, kMermaid, kPlantUml, kJson, kXml, kMscgen };
 
 Format format_by_name(const std::string& path) {
   const std::string extension = extension_of(path);
   if (extension == ".dot" || extension == ".gv") return Format::kDot;
   if (extension == ".kiss" || extension == ".kiss2") return Format::kKiss;
+  if (extension == ".msc" || extension == ".mscgen" || extension == ".mscin") return Format::kMscgen;
   if (extension == ".mmd" || extension == ".mermaid") return Format::kMermaid;
   if (extension == ".puml" || extension == ".plantuml" || extension == ".pu") return Format::kPlantUml;
   if (extension == ".scxml" || extension == ".graphml" || extension == ".xml") return Format::kXml;
@@ -82,6 +84,8 @@ Model parse_model(std::string_view text, const std::string& file) {
       return import::read_diagram(text, import::Dialect::kPlantUml, file);
     case Format::kJson:
       return import::join_graphs(import::read_walker_json(text, file), file);
+    case Format::kMscgen:
+      return model_of_chart(read_mscgen(text, file), file);
     case Format::kXml:
       return read_xml_model(text, file);
     default:

@@ -9,4 +9,8 @@ namespace misstep {
 /// keeps the place of its original. Throws `InputError` if that is too large.
 [[nodiscard]] Model plain_model(Model model, const Budget& budget = Budget());
 
+/// `model`, which has no modules, with the name of its target as the output of each edge: what a probe of the
+/// state answers. Vertices of one name give one output (see `import::vertex_name`).
+[[nodiscard]] Model with_state_outputs(Model model);
+
 }  // namespace misstep

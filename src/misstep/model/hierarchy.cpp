@@ -32,4 +32,24 @@ double flat_size(const Hierarchy& hierarchy) {
   return sizes.back();
 }
 
+bool may_have_choices(const Hierarchy& hierarchy) {
+  std::vector<Names> at_exits;  // by module: the inputs that it takes itself where it can be left
+  for (const auto& [model, inner, path] : hierarchy.modules) {
+    if (!is_deterministic(model)) return true;
+    const std::vector<bool> accepting = accepting_states(model);
+    Names own;
+    for (const Model::Edge& edge : model.edges) {
+      const std::string& input = model.inputs[edge.input];
+      if (inner[edge.from] != kNone && at_exits[inner[edge.from]].find(input) != kNone) return true;
+      if (accepting[edge.from]) own.add(input);
+    }
+    for (State state = 0; state < inner.size(); ++state) {
+      if (inner[state] == kNone || !accepting[state]) continue;
+      for (const std::string& input : at_exits[inner[state]].all()) own.add(input);
+    }
+    at_exits.push_back(std::move(own));
+  }
+  return false;
+}
+
 }  // namespace misstep

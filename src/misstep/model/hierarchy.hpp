@@ -33,4 +33,7 @@ struct Hierarchy {
 /// The states plus the edges of the flat model, without building it.
 [[nodiscard]] double flat_size(const Hierarchy& hierarchy);
 
+/// False only if the flat model is deterministic, whatever its guards. It is not built.
+[[nodiscard]] bool may_have_choices(const Hierarchy& hierarchy);
+
 }  // namespace misstep

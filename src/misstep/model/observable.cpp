@@ -9,6 +9,16 @@
 
 namespace misstep {
 
+void require_answers(const Model& model) {
+  if (!model.has_outputs() && std::none_of(model.nodes.begin(), model.nodes.end(),
+                                           [](const Model::Node& node) { return node.accepting; })) {
+    throw InputError(
+        {model.file},
+        "this model has no outputs and marks no state as accepting, so a test could observe nothing; "
+        "label its edges \"input / output\", or test through an adapter that has a probe");
+  }
+}
+
 Model with_outputs(Model model) {
   if (std::none_of(model.edges.begin(), model.edges.end(),
                    [&](const Model::Edge& edge) { return edge.from == model.initial; })) {
@@ -21,24 +31,11 @@ Model with_outputs(Model model) {
       throw InputError(model.where(edge), "this edge has no input, so a test cannot take it");
   }
   if (model.has_outputs()) return model;
-  if (std::none_of(model.nodes.begin(), model.nodes.end(),
-                   [](const Model::Node& node) { return node.accepting; })) {
-    throw InputError(
-        {model.file},
-        "this model has no outputs and marks no state as accepting, so a test could observe nothing; "
-        "label its edges \"input / output\", or test through an adapter that has a probe");
-  }
+  require_answers(model);
   model.kind = Model::Kind::kMealy;
   const Output no = model.outputs.add("0");
   const Output yes = model.outputs.add("1");
   for (Model::Edge& edge : model.edges) edge.output = model.nodes[edge.to].accepting ? yes : no;
-  return model;
-}
-
-Model with_state_outputs(Model model) {
-  model.kind = Model::Kind::kMealy;
-  model.outputs = model.states;
-  for (Model::Edge& edge : model.edges) edge.output = edge.to;
   return model;
 }
 

@@ -9,7 +9,7 @@ namespace misstep {
 /// defined at the start, or an acceptor marks no state.
 [[nodiscard]] Model with_outputs(Model model);
 
-/// `model` with the name of its target as the output of each edge: what a probe of the state answers.
-[[nodiscard]] Model with_state_outputs(Model model);
+/// Throws `InputError` if `model` is an acceptor that marks no state.
+void require_answers(const Model& model);
 
 }  // namespace misstep

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "misstep/base/text.hpp"
 #include "misstep/cover/scenarios.hpp"
+#include "misstep/formats/import/graphwalker.hpp"
 #include "misstep/formats/json.hpp"
 #include "misstep/formats/mscgen.hpp"
 #include "misstep/formats/runs.hpp"
@@ -67,12 +69,15 @@ std::string merged(std::string first, std::string_view second) {
   return first.append(",").append(second.substr(1));
 }
 
-std::vector<std::string> element_lines(const Names& names) {
-  std::vector<std::string> lines;
-  for (const std::string& name : names.all()) {
-    lines.push_back(fmt::format("{{\"currentElementName\":{}}}\n", trim(json_line(name))));
-  }
-  return lines;
+std::string element_line(std::string_view name) {
+  return fmt::format("{{\"currentElementName\":{}}}\n", trim(json_line(name)));
+}
+
+// GraphWalker's "Start" is no vertex: a walk begins with the edge that leaves it.
+bool starts_at_an_edge(const Model& model) {
+  return import::vertex_name(model.states[model.initial]) == "Start" &&
+         std::none_of(model.edges.begin(), model.edges.end(),
+                      [&](const Model::Edge& edge) { return edge.to == model.initial; });
 }
 
 }  // namespace
@@ -111,16 +116,20 @@ void write_tests_jsonl(const Cover& cover, const TextSink& sink) {
 
 void write_tests_graphwalker(const Cover& cover, const TextSink& sink) {
   const Model& model = cover.model;
-  const std::vector<std::string> vertices = element_lines(model.states);
-  const std::vector<std::string> edges = element_lines(model.inputs);
+  const bool starts_at_edge = starts_at_an_edge(model);
   std::size_t number = 0;
   for (const Word& test : cover.tests) {
-    const std::string& first = vertices[model.initial];
-    sink(cover.tests.size() == 1 ? first : merged(first, fmt::format("{{\"test\":{}}}\n", ++number)));
+    bool numbered = cover.tests.size() == 1;
+    const auto write = [&](std::string_view name) {
+      sink(std::exchange(numbered, true)
+               ? element_line(name)
+               : merged(element_line(name), fmt::format("{{\"test\":{}}}\n", ++number)));
+    };
+    if (!starts_at_edge || test.empty()) write(import::vertex_name(model.states[model.initial]));
     for (const Id index : test) {
       const Model::Edge& edge = model.edges[index];
-      if (edge.input != kNone) sink(edges[edge.input]);
-      sink(vertices[edge.to]);
+      write(edge.input == kNone ? std::string_view() : model.inputs[edge.input]);
+      write(import::vertex_name(model.states[edge.to]));
     }
   }
 }

@@ -20,12 +20,9 @@ std::string amount_text(double amount) {
 }
 
 std::string headline(const Cover& cover) {
-  const Criterion criterion = cover.options.criterion;
-  std::string goals = counted(cover.goals, criterion == Criterion::kStates ? "state" : "transition");
-  if (criterion == Criterion::kConditions) goals = grouped(cover.goals) + " transitions and conditions";
   const std::size_t gaps = cover.uncoverable.size() + cover.not_reached.size();
   const bool priced = cover.options.reset_cost || cover.step_cost != cover.inputs;
-  return fmt::format("{} of {} covered by {} with {}{}.\n", grouped(cover.goals - gaps), goals,
+  return fmt::format("{} of {} covered by {} with {}{}.\n", grouped(cover.goals - gaps), goals_text(cover),
                      counted(cover.test_count, "test"), counted(cover.inputs, "input"),
                      priced ? ", at a cost of " + amount_text(cover.cost()) : "");
 }

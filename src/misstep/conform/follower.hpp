@@ -1,0 +1,60 @@
+#pragma once
+
+#include <vector>
+
+#include "misstep/box/driver.hpp"
+#include "misstep/conform/result.hpp"
+#include "misstep/spec/variables.hpp"
+
+namespace misstep {
+
+/// Drives a box beside a model as it is drawn, with its variables, stack, choices and silent edges, and keeps
+/// the configurations that the box can be in. The box may take silent edges before it answers, or after.
+class Follower {
+ public:
+  enum class Step {
+    kOpen,  ///< the box may be where the model leaves the input open, so it was not sent
+    kAllowed,
+    kForbidden,
+  };
+
+  /// The most configurations that one answer may leave possible. Past it, `give` throws `NoVerdict`.
+  static constexpr Id kMaxPossible = 10'000;
+
+  /// Both must outlive this. The driver numbers outputs as the model does.
+  Follower(const Model& model, Driver& driver) : stepper_(model), driver_(driver) {}
+
+  /// It must be called before the first input, and after a forbidden answer.
+  void reset();
+  Step give(Input input);
+
+  /// Where the box can be, as `Stepper::spell` names it.
+  [[nodiscard]] std::vector<std::string> places() const;
+  /// Whether the model has had a choice since the reset.
+  [[nodiscard]] bool had_choice() const { return had_choice_; }
+
+  /// After a forbidden answer: the run, and an edge that it should have taken last.
+  [[nodiscard]] Failure failure() const;
+  [[nodiscard]] Id expected_edge() const { return expected_edge_; }
+
+ private:
+  struct Arrival {
+    Configuration at;
+    Id edge = kNone;
+  };
+
+  void add_moves(const Configuration& from, Input input, std::vector<Arrival>& arrivals) const;
+  bool is_new(const Arrival& arrival, Names& seen) const;
+  bool add_arrivals(const Configuration& from, Input input, std::vector<Arrival>& arrivals) const;
+  Output output_of(const Arrival& arrival);
+
+  Stepper stepper_;
+  Driver& driver_;
+  std::vector<Configuration> possible_;
+  Run run_;
+  Word allowed_;  // for the last input
+  Id expected_edge_ = kNone;
+  bool had_choice_ = false;
+};
+
+}  // namespace misstep
