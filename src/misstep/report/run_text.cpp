@@ -13,4 +13,12 @@ std::string run_text(std::span<const std::string> inputs, std::span<const std::s
   return text;
 }
 
+std::string run_ending(std::span<const std::string> inputs, std::span<const std::string> outputs) {
+  constexpr std::size_t kShown = 60;
+  if (inputs.size() <= kShown) return run_text(inputs, outputs);
+  const std::size_t hidden = inputs.size() - kShown;
+  return "(" + counted(hidden, "input") + " before)  " +
+         run_text(inputs.subspan(hidden), outputs.subspan(hidden));
+}
+
 }  // namespace misstep

@@ -9,4 +9,8 @@ namespace misstep {
 [[nodiscard]] std::string run_text(std::span<const std::string> inputs,
                                    std::span<const std::string> outputs = {});
 
+/// The same for the last sixty steps of a run with outputs, after a count of the others.
+[[nodiscard]] std::string run_ending(std::span<const std::string> inputs,
+                                     std::span<const std::string> outputs);
+
 }  // namespace misstep

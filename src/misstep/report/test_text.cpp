@@ -4,7 +4,7 @@
 #include <array>
 
 #include "misstep/base/text.hpp"
-#include "misstep/report/colour.hpp"
+#include "misstep/report/page.hpp"
 #include "misstep/report/run_text.hpp"
 #include "misstep/report/test_report.hpp"
 
@@ -12,28 +12,9 @@ namespace misstep {
 namespace {
 
 constexpr std::size_t kMostSuspects = 5;
-constexpr std::size_t kMostSteps = 60;
-
-// Paragraphs under a heading of one word.
-class Page {
- public:
-  void heading(Colour colour, std::string_view word, std::string_view text) {
-    text_ += fmt::format("{}{}{}\n", paint(colour, word),
-                         std::string(word.size() < 5 ? 6 - word.size() : 1, ' '), text);
-  }
-  void line(std::string_view text) {
-    for (const std::string_view part : split(text, '\n')) text_ += fmt::format("      {}\n", printable(part));
-  }
-  [[nodiscard]] const std::string& text() const { return text_; }
-
- private:
-  std::string text_;
-};
 
 std::string steps(const Model& model, const TestResult& result, WordView inputs, WordView outputs) {
-  const std::size_t hidden = inputs.size() - std::min(inputs.size(), kMostSteps);
-  return (hidden > 0 ? fmt::format("({} before)  ", counted(hidden, "input")) : "") +
-         run_text(model.inputs.spell(inputs.subspan(hidden)), result.outputs.spell(outputs.subspan(hidden)));
+  return run_ending(model.inputs.spell(inputs), result.outputs.spell(outputs));
 }
 
 std::string totals(const TestResult& result) {

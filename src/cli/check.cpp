@@ -1,0 +1,53 @@
+#include "misstep/learn/check.hpp"
+
+#include "cli/learn_options.hpp"
+#include "cli/spec_options.hpp"
+#include "misstep/base/output_file.hpp"
+#include "misstep/report/learning.hpp"
+
+namespace misstep::cli {
+namespace {
+
+class Check final : public Command {
+ public:
+  void declare(Options& options) override {
+    options.add("PROPERTY", property_, "What must hold: a model, or a .ltl, .re or .pnml file");
+    specification_.declare(options);
+    options.add("--ignore-unknown", ignore_unknown_, "Skip events that an automaton or net never names");
+    options.add("-o,--output FILE", output_, "Write the model that was learned on the way, as DOT");
+    arguments_.declare(options);
+  }
+
+  Status run(const Context& context) override {
+    Specification specification = specification_.load(property_);
+    const LearnArguments::Job job = arguments_.job(context);
+    if (output_ == "-") throw UsageError("-o needs the name of a file: the verdict goes to standard output");
+    OutputFile file(output_);  // first, so that a bad path costs no learning
+    const CheckResult result =
+        check(*open_box(job.box, job.inputs, context.budget), job.inputs, std::move(specification),
+              {job.options, ignore_unknown_}, context.budget);
+    if (!output_.empty() && result.learning.has_model()) {
+      file.write(learning_dot(result.learning));
+      file.commit();
+    }
+    print(context.json ? check_json(result) : check_text(result));
+    return result.violation ? Status::kFound : result.passed() ? Status::kClean : Status::kNoVerdict;
+  }
+
+ private:
+  SpecOptions specification_;
+  LearnArguments arguments_;
+  std::string property_;
+  std::string output_;
+  bool ignore_unknown_ = false;
+};
+
+const Registered<Check> kCheck(
+    {.name = "check",
+     .summary = "Check that a property holds of a program or server, without a model",
+     .example = "misstep check --ltl 'G (coin -> F tea)' --inputs coin,push -- ./vending\n"
+                "misstep check rules.ltl --adapter ftp.toml",
+     .takes_tail = true});
+
+}  // namespace
+}  // namespace misstep::cli

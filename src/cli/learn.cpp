@@ -1,0 +1,51 @@
+#include "misstep/learn/learn.hpp"
+
+#include "cli/learn_options.hpp"
+#include "misstep/base/output_file.hpp"
+#include "misstep/report/learning.hpp"
+
+namespace misstep::cli {
+namespace {
+
+class Learn final : public Command {
+ public:
+  void declare(Options& options) override {
+    options.add("-o,--output FILE", output_, "Where to write the model, as DOT");
+    arguments_.declare(options);
+  }
+
+  Status run(const Context& context) override {
+    const LearnArguments::Job job = arguments_.job(context);
+    const bool to_file = !output_.empty() && output_ != "-";
+    OutputFile file(output_);  // first, so that a bad path costs no learning
+    const Learning learning =
+        learn(*open_box(job.box, job.inputs, context.budget), job.inputs, job.options, context.budget);
+    const bool written = learning.has_model() && (to_file || !context.json);
+    if (written) {
+      file.write(learning_dot(learning));
+      file.commit();
+    }
+    if (context.json) {
+      print(learning_json(learning, learning.has_model() && !to_file));
+    } else if (to_file) {
+      print(learning_text(learning, written ? output_ : ""));
+    } else {
+      const std::string text = learning_text(learning, "");
+      note(text.substr(0, text.size() - 1));
+    }
+    return learning.stopped.empty() ? Status::kClean : Status::kNoVerdict;
+  }
+
+ private:
+  LearnArguments arguments_;
+  std::string output_;
+};
+
+const Registered<Learn> kLearn({.name = "learn",
+                                .summary = "Learn a model of a program or server by talking to it",
+                                .example = "misstep learn --inputs coin,push -o vending.dot -- ./vending\n"
+                                           "misstep learn --adapter ftp.toml --cache ftp.jsonl -o ftp.dot",
+                                .takes_tail = true});
+
+}  // namespace
+}  // namespace misstep::cli

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "misstep/base/descriptor.hpp"
+#include "misstep/box/driver.hpp"
+#include "misstep/model/run_tree.hpp"
+
+namespace misstep {
+
+/// Every answer of a box, in a file of JSON lines: a header that gives the format's version, the box and the
+/// alphabet, and then runs. Each run is appended by one write as soon as it is known, so a process that is
+/// killed leaves at worst half a line, which the next one drops.
+class AnswerCache {
+ public:
+  /// Opens or creates `path`, and numbers its outputs in `driver`. `box` names the system and its build.
+  /// Throws `InputError` if the file is no cache, is in use, or was made with another box or alphabet.
+  AnswerCache(std::string path, const std::string& box, const Names& inputs, Driver& driver);
+
+  /// The outputs that the file held at first for the longest prefix of `inputs`.
+  [[nodiscard]] Word recall(WordView inputs) const;
+  /// Appends a run, after `expect_same`.
+  void record(WordView inputs, WordView outputs);
+  /// Throws `InputError` if `outputs` contradict an old answer.
+  void expect_same(WordView inputs, WordView outputs) const;
+
+  /// How many of the old runs are no prefix of another.
+  [[nodiscard]] std::size_t old_runs() const { return ends_.size(); }
+  /// At most `count` of those, at random.
+  [[nodiscard]] std::vector<Run> sample(std::size_t count, std::uint64_t seed) const;
+
+ private:
+  void check_header(const std::string& line, const std::string& box) const;
+  void load(Driver& driver);
+  void append(const std::string& line);
+
+  std::string path_;
+  const Names& inputs_;
+  const Names& outputs_;
+  Descriptor file_;
+  RunTree old_;
+  std::vector<RunTree::Node> ends_;
+};
+
+}  // namespace misstep

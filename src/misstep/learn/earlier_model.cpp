@@ -1,0 +1,41 @@
+#include "misstep/learn/earlier_model.hpp"
+
+#include "misstep/identify/identifiers.hpp"
+#include "misstep/identify/minimize.hpp"
+
+namespace misstep {
+namespace {
+
+/// The model over `inputs`. One that it leaves open changes nothing, and has an output of its own.
+Mealy over(const Model& model, const Names& inputs) {
+  const Mealy own = to_mealy(model);
+  const Output other = own.output_count();
+  Mealy machine(own.state_count(), inputs.size());
+  machine.set_initial(own.initial());
+  for (Input input = 0; input < inputs.size(); ++input) {
+    const Input known = model.inputs.find(inputs[input]);
+    for (State state = 0; state < own.state_count(); ++state) {
+      const bool defined = known != kNone && own.move(state, known).defined();
+      machine.set(state, input, defined ? own.move(state, known) : Mealy::Move{other, state});
+    }
+  }
+  return machine;
+}
+
+}  // namespace
+
+std::vector<RunTree::Node> look_for_states(Observations& observations, const Model& earlier,
+                                           const Names& inputs) {
+  const Mealy machine = minimize(over(earlier, inputs), observations.budget()).machine;
+  const AccessTree access(machine);
+  const Identifiers identifiers = harmonised_identifiers(machine, observations.budget());
+  std::vector<RunTree::Node> nodes;
+  for (const State state : access.order()) {
+    const RunTree::Node node = observations.ask(RunTree::kRoot, access.word(state));
+    for (const Word& word : identifiers[state]) observations.ask(node, word);
+    if (node != RunTree::kRoot) nodes.push_back(node);
+  }
+  return nodes;
+}
+
+}  // namespace misstep

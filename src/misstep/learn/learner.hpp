@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "misstep/learn/observations.hpp"
+
+namespace misstep {
+
+/// What a learner knows so far. States keep their numbers, and the box tells any two of them apart.
+struct Hypothesis {
+  Mealy machine;  ///< partial while the learner works
+  std::vector<RunTree::Node>
+      access;  ///< by state, the observed word that stands for it; closed under prefixes
+};
+
+/// An algorithm that builds hypotheses from observations and counterexamples.
+class Learner {
+ public:
+  Learner() = default;
+  Learner(const Learner&) = delete;
+  Learner& operator=(const Learner&) = delete;
+  virtual ~Learner() = default;
+
+  /// Does one small piece of work. Returns false if there was none left: the hypothesis is then complete.
+  virtual bool advance() = 0;
+  /// Takes a word whose last output the complete hypothesis gets wrong. There is then work to do.
+  virtual void refine(Word counterexample) = 0;
+  [[nodiscard]] virtual const Hypothesis& hypothesis() const = 0;
+};
+
+/// Learns on the observation tree, after L#: Vaandrager, Garhewal, Rot and Wißmann, "A new approach for
+/// active automata learning based on apartness" (2022). States are nodes that are pairwise apart. The node
+/// after a transition is asked separating words until at most one state is not apart from it.
+///
+/// L# plans an adaptive sequence for all candidates alike. Here the likeliest candidate is confirmed, with
+/// the word that rules out the others at the least cost, and a new word is chosen, in the same run if
+/// possible, as soon as an output disagrees.
+///
+/// `likely_states` are nodes, parents first, that become states at once if they are apart from those before.
+[[nodiscard]] std::unique_ptr<Learner> tree_learner(Observations& observations,
+                                                    const std::vector<RunTree::Node>& likely_states = {});
+
+/// Angluin's L* (1987) for machines with outputs. A counterexample adds one column to the table, found as in
+/// Rivest and Schapire, "Inference of finite automata using homing sequences" (1993).
+[[nodiscard]] std::unique_ptr<Learner> lstar_learner(Observations& observations);
+
+}  // namespace misstep

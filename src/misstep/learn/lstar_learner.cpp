@@ -1,0 +1,73 @@
+#include <map>
+
+#include "misstep/learn/counterexample.hpp"
+#include "misstep/learn/learner.hpp"
+
+namespace misstep {
+namespace {
+
+using Node = RunTree::Node;
+
+/// The table is not stored: its cells are in the observation tree. The rows of states are all different, so
+/// it is always consistent, and only has to be closed.
+class LStar final : public Learner {
+ public:
+  explicit LStar(Observations& observations) : observations_(observations) {
+    const Id inputs = observations.tree().input_count();
+    hypothesis_ = {Mealy(1, inputs), {RunTree::kRoot}};
+    for (Input input = 0; input < inputs; ++input) columns_.push_back({input});
+  }
+
+  bool advance() override {
+    Mealy& machine = hypothesis_.machine;
+    if (state_of_row_.size() < machine.state_count()) {
+      const auto state = static_cast<State>(state_of_row_.size());
+      state_of_row_.emplace(row(hypothesis_.access[state]), state);
+      return true;
+    }
+    if (closed_ == std::size_t{machine.state_count()} * machine.input_count()) return false;
+    const auto from = static_cast<State>(closed_ / machine.input_count());
+    const auto input = static_cast<Input>(closed_ % machine.input_count());
+    const Node node = observations_.ask(hypothesis_.access[from], {&input, 1});
+    const auto [found, is_new] = state_of_row_.emplace(row(node), machine.state_count());
+    if (is_new) {
+      machine.add_state();
+      hypothesis_.access.push_back(node);
+    }
+    machine.set(from, input, {observations_.tree().output(node), found->second});
+    ++closed_;
+    return true;
+  }
+
+  void refine(Word counterexample) override {
+    columns_.push_back(find_wrong_transition(observations_, hypothesis_, std::move(counterexample)).suffix);
+    state_of_row_.clear();
+    closed_ = 0;
+  }
+
+  [[nodiscard]] const Hypothesis& hypothesis() const override { return hypothesis_; }
+
+ private:
+  /// For each column, the last output.
+  Word row(Node node) {
+    Word cells;
+    cells.reserve(columns_.size());
+    for (const Word& column : columns_)
+      cells.push_back(observations_.tree().output(observations_.ask(node, column)));
+    return cells;
+  }
+
+  Observations& observations_;
+  Hypothesis hypothesis_;
+  std::vector<Word> columns_;
+  std::map<Word, State> state_of_row_;
+  std::size_t closed_ = 0;  // transitions whose row is a state's, under the present columns
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> lstar_learner(Observations& observations) {
+  return std::make_unique<LStar>(observations);
+}
+
+}  // namespace misstep

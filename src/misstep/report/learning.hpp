@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "misstep/learn/check.hpp"
+
+namespace misstep {
+
+/// `file` is where the model was written, or empty.
+[[nodiscard]] std::string learning_text(const Learning& learning, const std::string& file);
+/// With `with_dot`, the model is in the field `dot`.
+[[nodiscard]] std::string learning_json(const Learning& learning, bool with_dot = false);
+/// The model, after a comment that says how far it is proved.
+[[nodiscard]] std::string learning_dot(const Learning& learning);
+
+[[nodiscard]] std::string check_text(const CheckResult& result);
+[[nodiscard]] std::string check_json(const CheckResult& result);
+
+}  // namespace misstep
