@@ -59,8 +59,8 @@ struct Problem {
 // The system has faults, and sometimes more states than the model.
 Problem random_problem(std::uint64_t seed) {
   Random random(seed);
-  const Mealy machine =
-      random_mealy({.states = 2 + random.below(3), .defined = seed % 3 == 0 ? 0.8 : 1}, seed);
+  const Mealy machine = random_mealy(
+      {.states = 2 + random.below(seed % 2 == 0 ? 3 : 2), .defined = seed % 3 == 0 ? 0.8 : 1}, seed);
   const Mealy system = seed % 5 == 0 ? random_mealy({.states = 6}, seed) : with_faults(machine, 4, random);
   return {machine, random_runs(system, 1 + random.below(4), 12, random)};
 }

@@ -1,14 +1,27 @@
 #include "misstep/explain/make_search.hpp"
 
+#include "misstep/explain/extended/extended_search.hpp"
 #include "misstep/explain/formula_search.hpp"
+#include "misstep/spec/configuration_space.hpp"
 
 namespace misstep {
+namespace {
+
+/// Up to this many, a model with variables or a stack is searched as any other.
+constexpr Id kFewConfigurations = 10'000;
+
+}  // namespace
 
 std::unique_ptr<EditSearch> make_search(const Specification& specification, const SearchOptions& options) {
   if (const Formula* formula = specification.formula())
     return std::make_unique<FormulaSearch>(*formula, options);
   Id large = SpaceSearch::kLarge;
   if (const Model* model = specification.model()) {
+    const Match match = specification.match.value_or(Match::kInputs);
+    const bool extended = (model->has_variables() || model->has_stack()) && !model->has_modules();
+    if (extended && !ConfigurationSpace(*model, match).has_at_most(kFewConfigurations)) {
+      return std::make_unique<ExtendedSearch>(*model, match, options);
+    }
     large = std::max({large, model->states.size(), static_cast<Id>(model->edges.size() / 100)});
   }
   return std::make_unique<SpaceSearch>(make_space(specification), options, SpaceSearch::kSmall, large);

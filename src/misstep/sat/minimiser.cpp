@@ -1,6 +1,7 @@
 #include "misstep/sat/minimiser.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace misstep::sat {
 
@@ -16,14 +17,23 @@ void Minimiser::add_wish(const Wish& wish) {
   }
 }
 
-// Solving under a core alone, in the other order, often yields a smaller one.
+// Tries a core without each half, then without each quarter, and so on. Small cores keep the counters small,
+// which matters more than anything else here.
 std::vector<Literal> Minimiser::shrunk(std::vector<Literal> core) {
-  constexpr int kConflicts = 1000;
-  while (core.size() > 1) {
-    std::reverse(core.begin(), core.end());
-    if (solver_->solve(core, kConflicts) != Answer::kUnsatisfiable) break;
-    if (solver_->core().size() == core.size()) break;
-    core = solver_->core();
+  constexpr int kConflicts = 300;
+  constexpr int kMostFailures = 32;
+  int failures = 0;
+  for (std::size_t chunk = core.size() / 2; chunk > 0; chunk = std::min(chunk, core.size()) / 2) {
+    for (std::size_t first = 0; first < core.size() && failures < kMostFailures;) {
+      std::vector<Literal> rest = core;
+      rest.erase(rest.begin() + first, rest.begin() + std::min(first + chunk, core.size()));
+      if (solver_->solve(rest, kConflicts) == Answer::kUnsatisfiable) {
+        core = solver_->core();
+      } else {
+        first += chunk;
+        ++failures;
+      }
+    }
   }
   return core;
 }
@@ -48,15 +58,21 @@ void Minimiser::relax(const std::vector<Literal>& core) {
 
 Answer Minimiser::solve(std::uint64_t most) {
   while (lower_bound_ <= most) {
-    std::vector<Literal> assumptions;
-    for (const Wish& wish : wishes_) {
-      if (wish.price > 0) assumptions.push_back(wish.literal);
+    if (core_.empty()) {
+      std::vector<Literal> assumptions;
+      for (const Wish& wish : wishes_) {
+        if (wish.price > 0) assumptions.push_back(wish.literal);
+      }
+      const Answer answer = solver_->solve(assumptions);
+      if (answer != Answer::kUnsatisfiable) return answer;
+      core_ = solver_->core();
     }
-    const Answer answer = solver_->solve(assumptions);
-    if (answer != Answer::kUnsatisfiable) return answer;
-    const std::vector<Literal> core = shrunk(solver_->core());
-    if (core.empty()) break;
-    relax(core);
+    const bool second_try = std::exchange(interrupted_, false);
+    core_ = shrunk(std::move(core_));
+    if (core_.empty()) break;
+    interrupted_ = solver_->tired() && !second_try;
+    if (interrupted_) return Answer::kUnknown;
+    relax(std::exchange(core_, {}));
   }
   return Answer::kUnsatisfiable;
 }

@@ -43,6 +43,8 @@ class Minimiser {
   std::vector<Wish> wishes_;
   std::unordered_map<Literal, std::size_t> places_;  // in `wishes_`
   std::deque<Totalizer> counters_;
+  std::vector<Literal> core_;  // found, and not yet relaxed
+  bool interrupted_ = false;   // while it was being shrunk
   std::uint64_t lower_bound_ = 0;
 };
 

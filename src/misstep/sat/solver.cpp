@@ -17,7 +17,7 @@ constexpr std::size_t kBytesPerLiteral = 8;
 
 constexpr std::uint64_t kEffortPerClause = 400;
 constexpr std::uint64_t kEffortPerConflict = 20'000;
-constexpr std::uint64_t kEffortPerVariableAndCall = 200;
+constexpr std::uint64_t kEffortPerVariableAndCall = 100;
 constexpr std::uint64_t kEffortPerVariableAndConflict = 10;
 
 constexpr int kSatisfiableStatus = 10;
@@ -59,6 +59,8 @@ const Budget& Solver::budget() const { return engine_->budget; }
 void Solver::allow(std::uint64_t effort) { engine_->effort_left = effort; }
 
 void Solver::spend(std::uint64_t effort) { engine_->spend(effort); }
+
+bool Solver::tired() const { return engine_->terminate(); }
 
 std::vector<Literal> Solver::fresh(std::size_t count) {
   std::vector<Literal> literals(count);
@@ -105,7 +107,7 @@ void Solver::prefer(Literal literal) {
 }
 
 Answer Solver::solve(std::span<const Literal> assumptions, int conflicts) {
-  if (engine_->terminate()) return Answer::kUnknown;
+  if (tired()) return Answer::kUnknown;
   engine_->variables = static_cast<std::uint64_t>(variables_);
   spend(kEffortPerVariableAndCall * engine_->variables);
   CaDiCaL::Solver& solver = engine_->solver;

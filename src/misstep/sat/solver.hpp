@@ -53,6 +53,8 @@ class Solver {
   void allow(std::uint64_t effort);
   /// Counts work that was done outside the solver against what `allow` gave.
   void spend(std::uint64_t effort);
+  /// Whether that effort or the budget is spent.
+  [[nodiscard]] bool tired() const;
 
  private:
   struct Engine;

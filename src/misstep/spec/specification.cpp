@@ -1,5 +1,6 @@
 #include "misstep/spec/specification.hpp"
 
+#include "misstep/spec/configuration_space.hpp"
 #include "misstep/spec/formula_space.hpp"
 
 namespace misstep {
@@ -8,10 +9,10 @@ std::unique_ptr<StateSpace> make_space(const Specification& specification) {
   if (const Formula* formula = specification.formula()) return std::make_unique<FormulaSpace>(*formula);
   if (const PetriNet* net = specification.net()) return std::make_unique<NetSpace>(*net);
   const Model& model = *specification.model();
-  if (model.has_variables() || model.has_stack() || model.has_modules()) {
-    throw InputError({model.file}, "a model with variables, a stack or modules cannot be used here");
-  }
-  return std::make_unique<ModelSpace>(model, specification.match.value_or(Match::kInputs));
+  if (model.has_modules()) throw InputError({model.file}, "a model with modules cannot be used here");
+  const Match match = specification.match.value_or(Match::kInputs);
+  if (model.has_variables() || model.has_stack()) return std::make_unique<ConfigurationSpace>(model, match);
+  return std::make_unique<ModelSpace>(model, match);
 }
 
 }  // namespace misstep
