@@ -55,7 +55,7 @@ class Reduce final : public Command {
   Criteria criteria_;
 };
 
-const Registered<Reduce> kRegistered(
+const Registered<Reduce> kReduce(
     {.name = "reduce",
      .summary = "Shrink a failing SMV, QDIMACS, DIMACS or other file",
      .example = "misstep reduce crash.qdimacs -o small.qdimacs -- ./solver {}\n"

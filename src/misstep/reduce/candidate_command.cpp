@@ -61,29 +61,12 @@ bool lacks_interpreter(const std::string& script) {
   return start[0] != '\0' && !start.starts_with("#!") && start != "\177ELF";
 }
 
-class Folder {
- public:
-  explicit Folder(const std::string& path) : path_(path) { fs::create_directory(path_); }
-  Folder(const Folder&) = delete;
-  Folder& operator=(const Folder&) = delete;
-  ~Folder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
+void write_candidate(const std::string& path, std::string_view content) {
+  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file || !write_all(file.get(), content)) {
+    throw NoVerdict(fmt::format("cannot write {}: {}", path, system_message(errno)));
   }
-
-  [[nodiscard]] std::string write(const std::string& name, std::string_view content) const {
-    std::string path = path_ / name;
-    const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-    if (!file || !write_all(file.get(), content)) {
-      throw NoVerdict(fmt::format("cannot write {}: {}", path, system_message(errno)));
-    }
-    return path;
-  }
-  void link(const fs::path& target) const { fs::create_symlink(target, path_ / target.filename()); }
-
- private:
-  fs::path path_;
-};
+}
 
 }  // namespace
 
@@ -118,9 +101,10 @@ CandidateCommand CandidateCommand::of_script(const std::string& script, const st
 
 Finished CandidateCommand::run(const std::string& folder, std::string_view content, const RunLimits& limits,
                                const Budget& budget) const {
-  const Folder place(folder);
-  const std::string path = place.write(file_name_, content);
-  for (const std::string& target : linked_) place.link(target);
+  fs::create_directory(folder);
+  const std::string path = fs::path(folder) / file_name_;
+  write_candidate(path, content);
+  for (const std::string& target : linked_) fs::create_symlink(target, folder / fs::path(target).filename());
   Program program{words_, folder, {"TMPDIR=" + folder, "PWD=" + folder}};
   for (std::string& word : program.words)
     word = replace_all(word, kPlaceholder, for_shell_ ? shell_quote(path) : path);

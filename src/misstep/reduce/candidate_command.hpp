@@ -22,8 +22,7 @@ class CandidateCommand {
   /// C-Vise.
   [[nodiscard]] static CandidateCommand of_script(const std::string& script, const std::string& input);
 
-  /// Makes `folder`, runs there, and removes it. Its path is cut from the output, so that runs can be
-  /// compared.
+  /// Makes `folder` and runs there. Its path is cut from the output, so that runs can be compared.
   [[nodiscard]] Finished run(const std::string& folder, std::string_view content, const RunLimits& limits,
                              const Budget& budget) const;
 

@@ -4,7 +4,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <future>
+#include <filesystem>
 
 #include "misstep/base/error.hpp"
 #include "misstep/base/text.hpp"
@@ -75,14 +75,26 @@ bool Interestingness::compares_behaviour() const {
 }
 
 Interestingness::Runs Interestingness::run(std::string_view content, const std::atomic<bool>& cancel) {
-  const std::string folder = fmt::format("{}/{}", scratch_.path(), ++runs_);
+  const std::size_t number = ++runs_;
   Runs runs;
   for (const CandidateCommand& command : commands_) {
     if (!runs.empty() && !objection(runs).empty()) break;
+    const std::string folder = fmt::format("{}/{}-{}", scratch_.path(), number, runs.size());
     runs.push_back(command.run(folder, content, {.seconds = limit_, .cancel = &cancel}, budget_));
     seconds_ += runs.back().seconds;
+    discard(folder);
   }
   return runs;
+}
+
+void Interestingness::discard(const std::string& folder) {
+  // After the swap this is the removal before, which is awaited outside the lock.
+  std::future<void> removal = std::async(std::launch::async, [folder] {
+    std::error_code ignored;
+    std::filesystem::remove_all(folder, ignored);
+  });
+  const std::scoped_lock lock(removal_mutex_);
+  std::swap(removal, removal_);
 }
 
 std::string Interestingness::objection(const Runs& runs) const {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <atomic>
+#include <future>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -61,6 +63,8 @@ class Interestingness {
 
   Runs run(std::string_view content, const std::atomic<bool>& cancel);
   Runs run_original(std::string_view original);
+  /// Removes `folder` during the next run: on a disk that can take half as long as a quick solver does.
+  void discard(const std::string& folder);
   [[nodiscard]] Interest judge(const Runs& runs) const;
   /// Why `runs` are not interesting; empty if they are.
   [[nodiscard]] std::string objection(const Runs& runs) const;
@@ -72,6 +76,8 @@ class Interestingness {
   std::vector<CandidateCommand> commands_;
   std::unique_ptr<const re2::RE2> pattern_;
   ScratchFolder scratch_;
+  std::mutex removal_mutex_;
+  std::future<void> removal_;  // ends before `scratch_` goes
   double limit_ = Budget::kForever;
   std::vector<Behaviour> expected_;
   std::atomic<std::size_t> runs_{0};

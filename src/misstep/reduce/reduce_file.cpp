@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <future>
 
 #include "misstep/base/error.hpp"
 #include "misstep/base/input_file.hpp"
@@ -41,11 +42,18 @@ FileReduction reduce_file(const std::string& input, const std::string& output, c
   std::string content = read_bytes(input);
   test.calibrate(content);
 
-  options.keep = [&](const std::string& best) {
-    if (!stream) write_file(output, best);
+  // Each best file goes to the disk while the next candidate is tested.
+  std::future<void> saving;
+  const auto await_saving = [&saving] {
+    if (saving.valid()) saving.get();
   };
-  options.keep(content);
+  options.keep = [&](const std::string& best) {
+    await_saving();
+    if (!stream) saving = std::async(std::launch::async, [&output, best] { write_file(output, best); });
+  };
+  if (!stream) write_file(output, content);
   FileReduction result{reduce(std::move(content), input, std::ref(test), options, budget), output};
+  await_saving();
   if (stream) write_file(output, result.reduction.content);
 
   result.flaky =
