@@ -41,9 +41,12 @@ class Identify final : public Command {
                                                              : kDefaultSearchWork);
 
     Model model = load_plain_model(model_, context.budget);
+    const bool states_have_outputs = model.kind != Model::Kind::kMealy;
     if (!model.has_outputs() && options.by != IdentifyBy::kSync) model = with_outputs(std::move(model));
     if (state_) options.state = model.state_named(*state_);
-    const Identification result = identify(to_mealy(model), options, context.budget);
+    Identification result = identify(to_mealy(model), options, context.budget);
+    // Such states may answer every input alike and yet differ in their own output, which no experiment sees.
+    if (states_have_outputs) result.confused_are_equivalent = false;
     write_result(
         output_, (context.json ? identification_json : identification_text)(model, result),
         [&] { return adaptive_drawing(model, result.tree); }, context.budget);

@@ -16,7 +16,7 @@ Word after_input(Input input, const Word& middle) {
 
 }  // namespace
 
-Agenda::Agenda(Observer& observer, Separators& separators, Id input_count, Id longest_middle,
+Agenda::Agenda(Observer& observer, ExposingWords& separators, Id input_count, Id longest_middle,
                std::uint64_t repeats, const Budget& budget)
     : observer_(observer),
       separators_(separators),

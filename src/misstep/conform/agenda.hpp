@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "misstep/game/separators.hpp"
+#include "misstep/game/exposing_words.hpp"
 
 namespace misstep {
 
@@ -20,8 +20,8 @@ class Agenda {
   /// In place of an input at `Observer::kStart`: the checks of the reset.
   static constexpr Input kAfterReset = kNone;
 
-  Agenda(Observer& observer, Separators& separators, Id input_count, Id longest_middle, std::uint64_t repeats,
-         const Budget& budget);
+  Agenda(Observer& observer, ExposingWords& separators, Id input_count, Id longest_middle,
+         std::uint64_t repeats, const Budget& budget);
 
   [[nodiscard]] bool pending(Id node, Input input) const {
     return cursors_[index(node, input)].rounds_left > 0;
@@ -45,7 +45,7 @@ class Agenda {
   [[nodiscard]] bool advance(Word& middle) const;
 
   Observer& observer_;
-  Separators& separators_;
+  ExposingWords& separators_;
   Id input_count_;
   Id longest_middle_;
   Budget budget_;

@@ -126,10 +126,10 @@ class RepeatedTest {
     }
     result.verdict = Verdict::kPass;
     result.claim = fmt::format(
-        "Every answer was one that the model allows. Each check of each transition reached was made {}, so a "
-        "single "
-        "fault, behind up to {}, that one check shows at least {:g}% of the time would have been found with "
-        "confidence {:g}%.",
+        "Every answer was one that the model allows. Each check of each transition{} was made {}.\n"
+        "So a single fault, behind up to {}, that one check shows at least {:g}% of the time would have "
+        "been found with confidence {:g}%.",
+        rare.empty() && unseen.empty() ? "" : ", but for those of the states below,",
         counted(repeats_, "time"), counted(options_.extra_states, "extra state"), options_.min_chance * 100,
         options_.confidence * 100);
     if (options_.no_reset)
@@ -181,7 +181,7 @@ class RepeatedTest {
   std::uint64_t repeats_;
   Driver& driver_;
   Observer observer_;
-  Separators separators_;
+  ExposingWords separators_;
   Agenda agenda_;
   Walker walker_;
   Random random_;

@@ -52,6 +52,18 @@ Experiment search(const ExperimentGraph& graph, WordView states, Order order, st
   return {.exists = false};
 }
 
+/// The same, adding to `states` until the graph overlooks none.
+Experiment refine(const ExperimentGraph& graph, Word& states, Order order, std::uint64_t& work,
+                  const Budget& budget, std::size_t long_enough = kNone) {
+  for (std::size_t bound = 0;;) {
+    Experiment found = search(graph, states, order, work, budget, long_enough);
+    found.lower_bound = bound = std::max(bound, found.lower_bound);
+    const State state = found.exists == true && graph.overlooked ? graph.overlooked(found.sequence) : kNone;
+    if (state == kNone) return found;
+    states.insert(std::lower_bound(states.begin(), states.end(), state), state);
+  }
+}
+
 /// Drops ever smaller runs of `states` as long as those left still have no experiment.
 Word few_confused(const ExperimentGraph& graph, Word states, std::uint64_t work, const Budget& budget) {
   for (std::size_t run = (states.size() + 1) / 2; run > 0; run = run == 1 ? 0 : (run + 1) / 2) {
@@ -71,18 +83,18 @@ Word few_confused(const ExperimentGraph& graph, Word states, std::uint64_t work,
 
 }  // namespace
 
-Experiment search_experiment(const ExperimentGraph& graph, WordView states, Experiment known,
-                             std::uint64_t max_work, const Budget& budget) {
-  const std::uint64_t side_work = std::min(max_work / kSideShare, kMostSideWork);
-  std::uint64_t work = side_work;
+Experiment search_experiment(const ExperimentGraph& graph, Word states, Experiment known, std::uint64_t& work,
+                             const Budget& budget) {
+  const std::uint64_t side_work = std::min(work / kSideShare, kMostSideWork);
+  std::uint64_t side_left = side_work;
   const Experiment shortest =
-      search(graph, states, Order::kShortestFirst, work, budget.at_most(budget.seconds_left() / 2),
+      refine(graph, states, Order::kShortestFirst, side_left, budget.at_most(budget.seconds_left() / 2),
              known.exists ? known.sequence.size() : kNone);
+  work -= side_work - side_left;
   if (shortest.exists) known = shortest;
-  if (!known.exists) known = search(graph, states, Order::kLeastDoubtFirst, max_work, budget);
+  if (!known.exists) known = refine(graph, states, Order::kLeastDoubtFirst, work, budget);
   known.lower_bound = shortest.lower_bound;
-  if (known.exists == false)
-    known.confused = few_confused(graph, {states.begin(), states.end()}, side_work, budget);
+  if (known.exists == false) known.confused = few_confused(graph, std::move(states), side_work, budget);
   return known;
 }
 

@@ -9,7 +9,7 @@
 #include "misstep/model/word.hpp"
 
 // Exact search for preset experiments. Whether one exists is PSPACE-complete (Lee and Yannakakis, 1994), so
-// searches are given an amount of work: steps of single states, about 20 million of them a second.
+// searches are given an amount of work: steps of single states.
 
 namespace misstep {
 
@@ -33,13 +33,16 @@ struct ExperimentGraph {
   std::function<std::optional<Word>(WordView, Input)> after;
   /// How much is in doubt; 0 at the goal.
   std::function<std::uint64_t(WordView)> remaining;
+  /// If set: a state that a sequence fails for, or `kNone`. The search then starts from few states, and adds
+  /// those that its answers overlook.
+  std::function<State(WordView)> overlooked;
 };
 
-/// Improves on what is `known` of the experiment for `states`. A twentieth of `max_work` goes to a
-/// breadth-first search for a shortest sequence. If it is then open whether one exists, all of `max_work`
-/// goes to a search that takes the least doubt first. If none does, another twentieth goes to finding few
-/// states that prove it. A spent budget ends the search like spent work.
-[[nodiscard]] Experiment search_experiment(const ExperimentGraph& graph, WordView states, Experiment known,
-                                           std::uint64_t max_work, const Budget& budget);
+/// Improves on what is `known` of the experiment for `states`, and takes what it does from `work`. A
+/// twentieth goes to a breadth-first search for a shortest sequence. If it is then open whether one exists,
+/// the rest goes to a search that takes the least doubt first. If none does, another twentieth goes to
+/// finding few states that prove it. A spent budget ends the search like spent work.
+[[nodiscard]] Experiment search_experiment(const ExperimentGraph& graph, Word states, Experiment known,
+                                           std::uint64_t& work, const Budget& budget);
 
 }  // namespace misstep

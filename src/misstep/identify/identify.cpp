@@ -42,7 +42,7 @@ Identification identify(const Mealy& machine, const IdentifyOptions& options, co
                                                     : Aim::kDistinguish;
   if (options.by == IdentifyBy::kAdaptive) {
     result.tree = adaptive_sequence(machine, budget);
-    result.experiment = {.exists = result.tree.distinguishes(), .confused = result.tree.confused};
+    result.experiment = adaptive_verdict(machine, result.tree, options.max_work, budget);
   } else {
     result.experiment = preset_experiment(machine, aim, options.max_work, budget);
   }

@@ -4,7 +4,6 @@
 #include <numeric>
 #include <utility>
 
-#include "misstep/identify/adaptive.hpp"
 #include "misstep/identify/homing.hpp"
 #include "misstep/identify/splitting_tree.hpp"
 
@@ -20,6 +19,17 @@ Word all_states(const Mealy& machine) {
 ExperimentGraph doubt_graph(const Doubts& doubts, Id input_count) {
   return {input_count, Doubts::among,
           [&doubts](WordView doubt, Input input) { return doubts.after(doubt, input); }, Doubts::pairs};
+}
+
+/// Its goal is any word that tells some of the states apart and merges none. Every experiment starts with
+/// one.
+ExperimentGraph first_split_graph(const Doubts& doubts, Id input_count) {
+  const auto after = [&doubts](WordView doubt, Input input) {
+    std::optional<Doubt> next = doubts.after(doubt, input);
+    if (next && Doubts::pairs(*next) < Doubts::pairs(doubt)) next->clear();
+    return next;
+  };
+  return {input_count, Doubts::among, after, Doubts::pairs};
 }
 
 /// A node is where the states are that have answered like the one sought, sorted, and last where that one is.
@@ -38,15 +48,33 @@ std::optional<Word> rivals_after(const Mealy& machine, WordView node, Input inpu
   return next;
 }
 
+/// Another state that `word` does not tell from `state`, or `kNone`.
+State rival_for(const Mealy& machine, State state, WordView word) {
+  const Word outputs = machine.run(state, word);
+  for (State rival = 0; rival < machine.state_count(); ++rival) {
+    bool apart = rival == state;
+    State at = rival;
+    for (std::size_t step = 0; step < word.size() && at != kNone && !apart; ++step) {
+      const Mealy::Move& move = machine.move(at, word[step]);
+      apart = move.defined() && move.output != outputs[step];
+      at = move.to;
+    }
+    if (!apart) return rival;
+  }
+  return kNone;
+}
+
 ExperimentGraph rival_graph(const Mealy& machine, State state) {
   const auto start = [state](WordView rivals) {
     Word node(rivals.begin(), rivals.end());
     node.push_back(state);
     return node;
   };
-  return {machine.input_count(), start,
-          [&machine](WordView node, Input input) { return rivals_after(machine, node, input); },
-          [](WordView node) { return node.size() - 1; }};
+  return {.input_count = machine.input_count(),
+          .start = start,
+          .after = [&machine](WordView node, Input input) { return rivals_after(machine, node, input); },
+          .remaining = [](WordView node) { return node.size() - 1; },
+          .overlooked = [&machine, state](WordView word) { return rival_for(machine, state, word); }};
 }
 
 /// What is known without a search: a state with an equivalent has no word, and one with its own leaf has.
@@ -83,10 +111,18 @@ std::vector<State> equivalent_partners(const Mealy& machine, const Budget& budge
   return partners;
 }
 
+Experiment adaptive_verdict(const Mealy& machine, const AdaptiveSequence& tree, std::uint64_t max_work,
+                            const Budget& budget) {
+  if (tree.distinguishes()) return {.exists = true};
+  const Doubts doubts(machine, Aim::kDistinguish);
+  return search_experiment(first_split_graph(doubts, machine.input_count()), tree.confused, {.exists = false},
+                           max_work, budget);
+}
+
 Experiment preset_experiment(const Mealy& machine, Aim aim, std::uint64_t max_work, const Budget& budget) {
   if (aim == Aim::kDistinguish) {
-    AdaptiveSequence tree = adaptive_sequence(machine, budget);
-    if (!tree.distinguishes()) return {.exists = false, .confused = std::move(tree.confused)};
+    const AdaptiveSequence tree = adaptive_sequence(machine, budget);
+    if (!tree.distinguishes()) return adaptive_verdict(machine, tree, max_work, budget);
   }
   GreedySequence greedy = greedy_sequence(machine, aim, budget);
   if (!greedy.confused.empty()) return {.exists = false, .confused = std::move(greedy.confused)};
@@ -100,23 +136,26 @@ Experiment preset_experiment(const Mealy& machine, Aim aim, std::uint64_t max_wo
 std::vector<Experiment> unique_sequences(const Mealy& machine, WordView states, std::uint64_t max_work,
                                          const Budget& budget) {
   constexpr std::uint64_t kGrowth = 8;
+  constexpr std::uint64_t kMostShare = std::uint64_t{1} << 48;
   std::vector<Experiment> found = evident_sequences(machine, states, budget);
   std::vector<std::size_t> open;
   for (std::size_t at = 0; at < states.size(); ++at) {
     if (found[at].exists != false) open.push_back(at);
   }
-  // Each pass gives the states that are still undecided more work, until they have had their share.
-  for (std::uint64_t work = std::min(max_work, kDefaultSearchWork) / std::max<std::size_t>(states.size(), 1);
-       !open.empty() && work <= max_work / open.size(); work = std::max<std::uint64_t>(work, 1) * kGrowth) {
+  // Each pass gives the states that are still undecided several times the work, or their part of what is
+  // left.
+  for (std::uint64_t wanted = kDefaultSearchWork / (open.size() + 1) + 1, share = 0; !open.empty();
+       wanted = share * kGrowth) {
+    const std::uint64_t affordable = std::min({wanted, max_work / open.size(), kMostShare});
+    if (affordable <= share + share / 2) break;
+    share = affordable;
     for (const std::size_t at : open) {
       if (budget.spent()) return found;
-      Word rivals = all_states(machine);
-      rivals.erase(rivals.begin() + states[at]);
-      found[at] =
-          search_experiment(rival_graph(machine, states[at]), rivals, std::move(found[at]), work, budget);
+      std::uint64_t work = share;
+      found[at] = search_experiment(rival_graph(machine, states[at]), {}, std::move(found[at]), work, budget);
+      max_work -= share - work;
     }
     std::erase_if(open, [&](std::size_t at) { return found[at].exists.has_value(); });
-    if (work > max_work / kGrowth) break;
   }
   return found;
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "misstep/identify/adaptive.hpp"
 #include "misstep/identify/doubt.hpp"
 #include "misstep/identify/experiment_search.hpp"
 
@@ -12,6 +13,12 @@ inline constexpr std::uint64_t kDefaultSearchWork = 200'000'000;
 
 /// By state, another that is equivalent to it, or `kNone`. No experiment tells the two apart.
 [[nodiscard]] std::vector<State> equivalent_partners(const Mealy& machine, const Budget& budget = Budget());
+
+/// Whether `tree`, from `adaptive_sequence`, distinguishes. If not, `confused` are as few of its confused
+/// states as `max_work` can show to suffice for a proof.
+[[nodiscard]] Experiment adaptive_verdict(const Mealy& machine, const AdaptiveSequence& tree,
+                                          std::uint64_t max_work = kDefaultSearchWork,
+                                          const Budget& budget = Budget());
 
 /// A word that every state of `machine` defines and that meets `aim`; a shortest one if the search allows.
 ///

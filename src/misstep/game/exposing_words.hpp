@@ -10,10 +10,10 @@ namespace misstep {
 
 /// Words that tell whether a nondeterministic system is where its model says, made on demand. A word exposes
 /// one node of an observer as another if the first can answer it in a way that the second cannot.
-class Separators {
+class ExposingWords {
  public:
   /// Makes every node of `observer`, and keeps a reference to it. Throws `OutOfBudget`, as `of` does.
-  Separators(Observer& observer, const Budget& budget);
+  ExposingWords(Observer& observer, const Budget& budget);
 
   /// Short words that together expose, as `node`, every node that any word exposes.
   [[nodiscard]] const std::vector<Word>& of(Id node);

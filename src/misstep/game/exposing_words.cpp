@@ -1,4 +1,4 @@
-#include "misstep/game/separators.hpp"
+#include "misstep/game/exposing_words.hpp"
 
 #include <algorithm>
 #include <array>
@@ -26,7 +26,8 @@ bool step_pair(Observer& observer, Id expected, Id actual, Input input, const Vi
 
 }  // namespace
 
-Separators::Separators(Observer& observer, const Budget& budget) : observer_(observer), budget_(budget) {
+ExposingWords::ExposingWords(Observer& observer, const Budget& budget)
+    : observer_(observer), budget_(budget) {
   for (Id node = 0; node < observer.size(); ++node) {
     budget.check();
     (void)observer.moves(node);
@@ -34,7 +35,7 @@ Separators::Separators(Observer& observer, const Budget& budget) : observer_(obs
   words_.resize(observer.size());
 }
 
-const std::vector<Word>& Separators::of(Id node) {
+const std::vector<Word>& ExposingWords::of(Id node) {
   if (words_[node]) return *words_[node];
   std::vector<Word> words;
   for (Id other = 0; other < observer_.size(); ++other) {
@@ -46,7 +47,7 @@ const std::vector<Word>& Separators::of(Id node) {
   return words_[node].emplace(without_prefixes(std::move(words)));
 }
 
-bool Separators::exposes(WordView word, Id expected, Id actual) {
+bool ExposingWords::exposes(WordView word, Id expected, Id actual) {
   std::vector<std::pair<Id, Id>> pairs{{expected, actual}};
   for (const Input input : word) {
     for (const auto& [a, b] : std::exchange(pairs, {})) {
@@ -58,7 +59,7 @@ bool Separators::exposes(WordView word, Id expected, Id actual) {
   return false;
 }
 
-std::optional<Word> Separators::shortest_exposing(Id expected, Id actual) {
+std::optional<Word> ExposingWords::shortest_exposing(Id expected, Id actual) {
   constexpr std::size_t kBytesPerPair = 128;
   WordTable pairs;
   Trail trail;
