@@ -19,13 +19,16 @@ Status status_of(Conformance verdict) {
 class Explain final : public Command {
  public:
   void declare(Options& options) override {
-    options.argument("FILE", files_, "The specification (a model, .re, .ltl or .pnml) unless an option gives it; then the logs");
+    options.argument(
+        "FILE", files_,
+        "The specification (a model, .re, .ltl or .pnml) unless an option gives it; then the logs");
     specification_.declare(options);
     declare_log(options);
     declare_edits(options);
     options.add("--at-least N", explain_.at_least, "Pass if at least N cases conform");
     options.add("--at-most N", explain_.at_most, "Pass if at most N cases conform");
-    options.add("--max-steps N", explain_.max_steps, "The effort for one trace where states are too many to write out (5000000)");
+    options.add("--max-steps N", explain_.max_steps,
+                "The effort for one trace where states are too many to write out (5000000)");
     options.add("--show N", show_, "The most traces, edits and deviations to print (10)");
     options.add("-o,--output FILE", output_, "Where to write the answer");
   }
@@ -52,14 +55,18 @@ class Explain final : public Command {
   void declare_log(Options& options) {
     options.choice("--format FORMAT", log_.format, {"events", "sequences", "csv", "jsonl", "xes", "strace"},
                    "The format of the logs; by default the extension decides");
-    options.add("--pattern REGEX", log_.pattern, "Read any text log, by the named groups event, case and label");
+    options.add("--pattern REGEX", log_.pattern,
+                "Read any text log, by the named groups event, case and label");
     options.add("--event FIELD", log_.event, "The field of the event, by name or column number");
     options.add("--case FIELD", log_.cases, "A field of the key that slices the log into cases; or none");
     options.add("--label FIELD", log_.label, "The field of the program point");
     options.add("--time FIELD", log_.time, "The field by which each case is sorted; or none");
-    options.choice("--date-order ORDER", log_.date_order, {"dmy", "mdy"}, "How to read a date like 01/02/2024");
-    options.choice("--header ANSWER", header_, {"yes", "no"}, "Whether a table with numbered columns has a header");
-    options.add("--lifecycle STAGE", log_.lifecycle, "Keep only events of this stage: start, complete, … (all)");
+    options.choice("--date-order ORDER", log_.date_order, {"dmy", "mdy"},
+                   "How to read a date like 01/02/2024");
+    options.choice("--header ANSWER", header_, {"yes", "no"},
+                   "Whether a table with numbered columns has a header");
+    options.add("--lifecycle STAGE", log_.lifecycle,
+                "Keep only events of this stage: start, complete, … (all)");
     options.add("--encoding NAME", log_.encoding, "The encoding of a text log, such as latin1 (UTF-8)");
     options.add("--ignore-unknown", ignore_unknown_, "Skip events that an automaton or net never names");
     options.add("--prefix", prefix_, "The traces may be unfinished");
@@ -70,14 +77,18 @@ class Explain final : public Command {
     options.add("--cost OP=N", costs_, "The price of an edit (1)");
     options.add("--prefer LIST", prefer_, "The order among ties (insert,substitute,delete)");
     options.add("--top K", explain_.top, "Give the K cheapest distinct corrected traces (1)");
-    options.add("--legal COMMAND", legal_, "Give the first corrected trace that COMMAND accepts on its standard input");
-    options.add("--max-candidates N", explain_.max_candidates, "The most traces that --legal gets for one case (1000)");
-    options.add("--by-label", by_label_, "Edit the program: an edit acts at every event with its label, and is paid once");
+    options.add("--legal COMMAND", legal_,
+                "Give the first corrected trace that COMMAND accepts on its standard input");
+    options.add("--max-candidates N", explain_.max_candidates,
+                "The most traces that --legal gets for one case (1000)");
+    options.add("--by-label", by_label_,
+                "Edit the program: an edit acts at every event with its label, and is paid once");
   }
 
   Inquiry load(const Context& context) {
     const std::span<const std::string> logs = std::span(files_).subspan(specification_.has_text() ? 0 : 1);
-    if (logs.empty()) throw UsageError("give a specification (a file, --regex or --ltl) and then a log; - is standard input");
+    if (logs.empty())
+      throw UsageError("give a specification (a file, --regex or --ltl) and then a log; - is standard input");
     if (std::ranges::count(files_, "-") > 1) throw UsageError("standard input can be read only once");
     Specification specification = specification_.load(specification_.has_text() ? "" : files_[0]);
     const bool has_outputs = specification.model() != nullptr && specification.model()->has_outputs();
@@ -108,7 +119,7 @@ class Explain final : public Command {
   std::string output_;
 };
 
-const Registered<Explain> kRegistered(
+const Registered<Explain> kExplain(
     {.name = "explain",
      .summary = "Find the cheapest edits that make a trace or log conform",
      .example = "misstep explain --regex '(open (read | write)* close)*' trace.txt\n"

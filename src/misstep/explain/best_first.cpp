@@ -92,7 +92,7 @@ class BestFirst {
   bool enter(const Node& node) {
     if (full(node.at, node.state)) return false;
     const std::uint64_t pair = pair_key(node.at, node.state);
-    if (pursuit_.top > 1 && std::exchange(prefixes_[(mix(pair) ^ node.word) >> 1], true)) return false;
+    if (pursuit_.top > 1 && std::exchange(prefixes_[mix(pair ^ node.word) >> 1], true)) return false;
     if (pursuit_.order == Order::kGreedy) {
       furthest_ = std::max(furthest_, node.at);
       if (node.at + kGreedyLag < furthest_) return false;

@@ -21,7 +21,8 @@ class VariantExplainer {
         budget_(budget),
         by_inputs_(inquiry.specification().match == Match::kOutputs),
         search_(make_search(inquiry.specification(), {options.rules, by_inputs_, options.max_steps})) {
-    if (const Formula* formula = inquiry.specification().formula()) rules_.emplace(*formula, options.rules.prefix);
+    if (const Formula* formula = inquiry.specification().formula())
+      rules_.emplace(*formula, options.rules.prefix);
   }
 
   void explain(Variant& variant) {
@@ -29,7 +30,8 @@ class VariantExplainer {
     const Word trace = inquiry_.searched(of);
     const auto spelled = [&](const Explanation& explanation) { return spell(of, explanation); };
     static_cast<Explained&>(variant) =
-        options_.legal ? first_legal(*search_, trace, options_.top, options_.max_candidates, spelled, options_.legal, budget_)
+        options_.legal ? first_legal(*search_, trace, options_.top, options_.max_candidates, spelled,
+                                     options_.legal, budget_)
                        : search_->explain(trace, options_.top, budget_);
     if (variant.optimal && variant.distance()) variant.lower_bound = *variant.distance();
     if (rules_) name_conjuncts(trace, variant);
@@ -39,7 +41,8 @@ class VariantExplainer {
  private:
   void name_conjuncts(WordView trace, Variant& variant) {
     try {
-      for (const Explanation& each : variant.explanations) variant.serves.push_back(rules_->served(trace, each.edits, budget_));
+      for (const Explanation& each : variant.explanations)
+        variant.serves.push_back(rules_->served(trace, each.edits, budget_));
     } catch (const OutOfBudget&) {
       variant.serves.clear();
     }
@@ -78,7 +81,9 @@ class VariantExplainer {
 
 void find_variants(const Log& log, ExplainedCases& result) {
   const auto hash = [&](Id of) { return log.cases.size() == 1 ? 0 : hash_word(log.trace(log.cases[of])); };
-  const auto same = [&](Id a, Id b) { return std::ranges::equal(log.trace(log.cases[a]), log.trace(log.cases[b])); };
+  const auto same = [&](Id a, Id b) {
+    return std::ranges::equal(log.trace(log.cases[a]), log.trace(log.cases[b]));
+  };
   std::unordered_map<Id, Id, decltype(hash), decltype(same)> numbers(0, hash, same);
   for (Id of = 0; of < log.cases.size(); ++of) {
     const auto [entry, fresh] = numbers.try_emplace(of, static_cast<Id>(result.variants.size()));
@@ -88,26 +93,30 @@ void find_variants(const Log& log, ExplainedCases& result) {
   }
 }
 
+/// A search remembers earlier traces, which can sway a tie. So that the same call gives the same answer, each
+/// job has a fixed share of them.
 void explain_variants(const Inquiry& inquiry, const ExplainOptions& options, const Budget& budget,
                       std::vector<Variant>& variants) {
   const std::size_t jobs = std::max<std::size_t>(1, std::min<std::size_t>(options.jobs, variants.size()));
   const Budget share(budget.seconds_left(), budget.memory() / jobs);
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&](bool reports) {
+  std::atomic<bool> failed = false;
+  const auto work = [&](std::size_t job) {
     try {
       VariantExplainer explainer(inquiry, options, share);
-      for (std::size_t at = next++; at < variants.size(); at = next++) {
-        if (reports) Budget::progress([&] { return grouped(at) + " of " + counted(variants.size(), "distinct trace"); });
+      for (std::size_t at = job; at < variants.size() && !failed; at += jobs) {
+        if (job == 0)
+          Budget::progress([&] { return grouped(at) + " of " + counted(variants.size(), "distinct trace"); });
         explainer.explain(variants[at]);
       }
     } catch (...) {
-      next = variants.size();
+      failed = true;
       throw;
     }
   };
   std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < jobs) helpers.push_back(std::async(std::launch::async, work, false));
-  work(true);
+  while (helpers.size() + 1 < jobs)
+    helpers.push_back(std::async(std::launch::async, work, helpers.size() + 1));
+  work(0);
   for (std::future<void>& helper : helpers) helper.get();
 }
 
@@ -157,7 +166,8 @@ Conformance Variant::conformance() const {
 
 void check_options(const ExplainOptions& options) {
   if (options.top == 0) throw UsageError("--top must be at least 1");
-  if (options.at_most && options.at_least > options.at_most) throw UsageError("--at-least is above --at-most");
+  if (options.at_most && options.at_least > options.at_most)
+    throw UsageError("--at-least is above --at-most");
   if (!std::ranges::max(options.rules.prices)) throw UsageError("allow at least one kind of edit");
   for (const std::optional<Cost> price : options.rules.prices) {
     if (price == 0U || price > EditRules::kMaxPrice) {

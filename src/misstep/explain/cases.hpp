@@ -22,8 +22,8 @@ struct ExplainOptions {
 
 enum class Conformance { kConforms, kDeviates, kUndecided };
 
-/// The answer for all the cases that hold one sequence of events. Its edits count all of a case's events, also
-/// skipped ones, and are numbered as in `Inquiry::events`.
+/// The answer for all the cases that hold one sequence of events. Its edits count all of a case's events,
+/// also skipped ones, and are numbered as in `Inquiry::events`.
 struct Variant : Explained {
   Id first_case = 0;
   Id cases = 0;
@@ -49,8 +49,8 @@ struct ExplainedCases {
   std::vector<Id> cheapest_to_mend;
 };
 
-/// Explains every case, each distinct sequence of events once. The answer does not depend on `jobs` as long
-/// as it is proved. For cases held in memory: `explain_cases(Inquiry(specification, make_log(cases)), {})`.
+/// Explains every case, each distinct sequence of events once. A proved distance does not depend on
+/// `jobs`. For cases held in memory: `explain_cases(Inquiry(specification, make_log(cases)), {})`.
 [[nodiscard]] ExplainedCases explain_cases(const Inquiry& inquiry, const ExplainOptions& options,
                                            const Budget& budget = Budget());
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -17,8 +18,10 @@ namespace misstep {
 namespace {
 
 constexpr std::size_t kMaxText = std::size_t{16} << 20;
+constexpr std::size_t kXmlPiece = std::size_t{1} << 16;
+constexpr int kXmlOptions = XML_PARSE_NOENT | XML_PARSE_NONET;
 
-const char* chars(const xmlChar* text) { return reinterpret_cast<const char*>(text); }
+const char* chars(const xmlChar* text) { return text != nullptr ? reinterpret_cast<const char*>(text) : ""; }
 
 /// libxml2's push parser. Exceptions may not cross its frames, so the first is kept and thrown afterwards.
 class XmlStream {
@@ -33,7 +36,7 @@ class XmlStream {
     handler.entityDecl = on_entity;
     handler.serror = [](void* self, auto* error) { static_cast<XmlStream*>(self)->on_error(*error); };
     parser_.reset(xmlCreatePushParserCtxt(&handler, this, nullptr, 0, nullptr));
-    xmlCtxtUseOptions(parser_.get(), XML_PARSE_NOENT | XML_PARSE_NONET);
+    xmlCtxtUseOptions(parser_.get(), kXmlOptions);
     xmlSetStructuredErrorFunc(this, handler.serror);  // errors of encoding come this way
   }
   XmlStream(const XmlStream&) = delete;
@@ -43,11 +46,19 @@ class XmlStream {
     xmlFreeDoc(parser_->myDoc);
   }
 
-  void read() {
-    ByteReader bytes(path_);
-    std::string_view piece = bytes.next();
+  /// `next` gives the file in pieces, and then an empty one.
+  void read(const std::function<std::string_view()>& next) {
+    std::string_view piece = next();
+    // XML allows nothing before its declaration, but editors leave blank lines there.
+    const std::string_view blank = piece.substr(0, piece.find_first_not_of(" \t\r\n"));
+    blank_lines_ = static_cast<std::size_t>(std::ranges::count(blank, '\n'));
+    piece.remove_prefix(blank.size());
     if (piece.empty()) throw InputError({path_}, "the file is empty");
-    for (; !piece.empty(); piece = bytes.next()) feed(piece, false);
+    // A file saved again with a byte-order mark often keeps its old declaration.
+    if (piece.starts_with("\xff\xfe") || piece.starts_with("\xfe\xff") || piece.starts_with("\xef\xbb\xbf")) {
+      xmlCtxtUseOptions(parser_.get(), kXmlOptions | XML_PARSE_IGNORE_ENC);
+    }
+    for (; !piece.empty(); piece = next()) feed(piece, false);
     if (depth_ > 0) fail("the file ends before its elements do; is it cut off?");
     feed({}, true);
   }
@@ -58,7 +69,9 @@ class XmlStream {
     if (failure_) std::rethrow_exception(failure_);
   }
 
-  [[nodiscard]] std::size_t line() const { return static_cast<std::size_t>(xmlSAX2GetLineNumber(parser_.get())); }
+  [[nodiscard]] std::size_t line() const {
+    return blank_lines_ + static_cast<std::size_t>(xmlSAX2GetLineNumber(parser_.get()));
+  }
   [[noreturn]] void fail(std::string_view cause) const { throw InputError({path_, line()}, cause); }
 
   template <class Action>
@@ -73,7 +86,7 @@ class XmlStream {
     }
   }
 
-  static void on_open(void* self, const xmlChar* name, const xmlChar* /*prefix*/, const xmlChar* /*uri*/,
+  static void on_open(void* self, const xmlChar* name, const xmlChar* /*prefix*/, const xmlChar* uri,
                       int /*namespace_count*/, const xmlChar** /*namespaces*/, int count, int /*defaulted*/,
                       const xmlChar** attributes) {
     guarded(self, [&](XmlStream& stream) {
@@ -81,10 +94,12 @@ class XmlStream {
       stream.attributes_.clear();
       // Each attribute is five pointers: name, prefix, namespace, and the two ends of its value.
       for (int at = 0; at < 5 * count; at += 5) {
-        stream.attributes_.push_back({chars(attributes[at]), {chars(attributes[at + 3]), chars(attributes[at + 4])}});
+        if (attributes[at + 1] != nullptr) continue;
+        stream.attributes_.push_back(
+            {chars(attributes[at]), {chars(attributes[at + 3]), chars(attributes[at + 4])}});
       }
+      stream.visitor_.open({chars(name), chars(uri), stream.attributes_, stream.text_, stream.line()});
       stream.text_.clear();
-      stream.visitor_.open({chars(name), stream.attributes_, stream.line()});
     });
   }
 
@@ -109,9 +124,10 @@ class XmlStream {
   }
 
   void on_error(const xmlError& error) {
-    if (failure_ || error.level != XML_ERR_FATAL) return;
+    if (failure_ || (error.level != XML_ERR_FATAL && error.code != XML_WAR_UNDECLARED_ENTITY)) return;
     const std::string_view message = error.message != nullptr ? error.message : "";
-    const std::string cause = "this is not well-formed XML: " + printable(trim(message.substr(0, message.find('\n'))));
+    const std::string cause =
+        "this is not well-formed XML: " + printable(trim(message.substr(0, message.find('\n'))));
     failure_ = std::make_exception_ptr(InputError({path_, line()}, cause));
   }
 
@@ -122,6 +138,7 @@ class XmlStream {
   std::vector<XmlTag::Attribute> attributes_;
   std::string text_;
   int depth_ = 0;
+  std::size_t blank_lines_ = 0;
 };
 
 }  // namespace
@@ -131,6 +148,17 @@ std::string_view XmlTag::operator[](std::string_view attribute) const {
   return found == attributes.end() ? std::string_view{} : found->value;
 }
 
-void stream_xml(const std::string& path, XmlVisitor& visitor) { XmlStream(path, visitor).read(); }
+void stream_xml(const std::string& path, XmlVisitor& visitor) {
+  ByteReader bytes(path);
+  XmlStream(path, visitor).read([&] { return bytes.next(); });
+}
+
+void stream_xml(std::string_view bytes, const std::string& path, XmlVisitor& visitor) {
+  XmlStream(path, visitor).read([&] {
+    const std::string_view piece = bytes.substr(0, kXmlPiece);
+    bytes.remove_prefix(piece.size());
+    return piece;
+  });
+}
 
 }  // namespace misstep

@@ -7,15 +7,17 @@
 
 namespace misstep {
 
-/// A start tag. Names come without their namespace prefix. Valid only during the call that gets it.
+/// A start tag. Valid only during the call that gets it.
 struct XmlTag {
   struct Attribute {
     std::string_view name;
     std::string_view value;
   };
 
-  std::string_view name;
-  std::span<const Attribute> attributes;
+  std::string_view name;                  ///< without a prefix
+  std::string_view space;                 ///< the namespace's URI
+  std::span<const Attribute> attributes;  ///< those without a prefix
+  std::string_view text_before;           ///< since the tag before it
   std::size_t line = 0;
 
   /// The value of an attribute; empty if there is none.
@@ -37,5 +39,7 @@ class XmlVisitor {
 /// Streams an XML file, in the encoding that it declares, through `visitor`. It opens no other file, and
 /// knows only the predefined entities. Throws `InputError` if the file is not well formed.
 void stream_xml(const std::string& path, XmlVisitor& visitor);
+/// The same, for a file whose `bytes` have been read already.
+void stream_xml(std::string_view bytes, const std::string& path, XmlVisitor& visitor);
 
 }  // namespace misstep

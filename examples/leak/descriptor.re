@@ -1,0 +1,2 @@
+# The life of one descriptor.
+openat (read | write)* close
