@@ -36,9 +36,9 @@ class Convert final : public Command {
   std::string output_;
 };
 
-const Registered<Convert> kRegistered({.name = "convert",
-                                       .summary = "Write a model in another format, or minimised",
-                                       .example = "misstep convert circuit.kiss2 --minimize -o circuit.dot"});
+const Registered<Convert> kConvert({.name = "convert",
+                                    .summary = "Write a model in another format, or minimised",
+                                    .example = "misstep convert circuit.kiss2 --minimize -o circuit.dot"});
 
 }  // namespace
 }  // namespace misstep::cli

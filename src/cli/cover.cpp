@@ -72,7 +72,7 @@ class CoverModel final : public Command {
   std::string charts_;
 };
 
-const Registered<CoverModel> kRegistered(
+const Registered<CoverModel> kCoverModel(
     {.name = "cover",
      .summary = "Write the fewest, shortest tests that cover a model",
      .example = "misstep cover shop.dot --max-length 20\n"

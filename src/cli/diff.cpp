@@ -28,10 +28,9 @@ class Diff final : public Command {
   std::string output_;
 };
 
-const Registered<Diff> kRegistered(
-    {.name = "diff",
-     .summary = "Find a shortest input on which one model does what another cannot",
-     .example = "misstep diff specification.dot learned.dot"});
+const Registered<Diff> kDiff({.name = "diff",
+                              .summary = "Find a shortest input on which one model does what another cannot",
+                              .example = "misstep diff specification.dot learned.dot"});
 
 }  // namespace
 }  // namespace misstep::cli

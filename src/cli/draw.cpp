@@ -49,9 +49,9 @@ class Draw final : public Command {
   Id max_states_ = 150;
 };
 
-const Registered<Draw> kRegistered({.name = "draw",
-                                    .summary = "Draw a model",
-                                    .example = "misstep draw model.dot -o model.svg"});
+const Registered<Draw> kDraw({.name = "draw",
+                              .summary = "Draw a model",
+                              .example = "misstep draw model.dot -o model.svg"});
 
 }  // namespace
 }  // namespace misstep::cli

@@ -11,7 +11,7 @@
 namespace misstep::cli {
 namespace {
 
-Status status_of(Conformance verdict) {
+Status exit_status(Conformance verdict) {
   if (verdict == Conformance::kUndecided) return Status::kNoVerdict;
   return verdict == Conformance::kConforms ? Status::kClean : Status::kFound;
 }
@@ -43,12 +43,12 @@ class Explain final : public Command {
     if (by_label_) {
       const ExplainedByLabel result = explain_by_label(inquiry, explain_, context.budget);
       write_file(output_, context.json ? by_label_json(inquiry, result) : by_label_text(inquiry, result));
-      return status_of(result.verdict());
+      return exit_status(result.verdict());
     }
     const ExplainedCases result = explain_cases(inquiry, explain_, context.budget);
     write_file(output_, context.json ? explanation_json(inquiry, result)
                                      : explanation_text(inquiry, explain_, result, {show_, log_.encoding}));
-    return status_of(result.verdict);
+    return exit_status(result.verdict);
   }
 
  private:

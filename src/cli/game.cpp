@@ -67,7 +67,7 @@ class Game final : public Command {
   BoxArguments box_;
 };
 
-const Registered<Game> kRegistered(
+const Registered<Game> kGame(
     {.name = "game",
      .summary = "Decide whether a tester can expose a nondeterministic system, and how",
      .example = "misstep game spec.dot suspect.dot --system adversarial --tester adaptive\n"

@@ -64,7 +64,7 @@ class Identify final : public Command {
   std::string output_;
 };
 
-const Registered<Identify> kRegistered(
+const Registered<Identify> kIdentify(
     {.name = "identify",
      .summary = "Find inputs that reveal, confirm or force a machine's state",
      .example = "misstep identify model.dot --by adaptive -o tree.svg\n"

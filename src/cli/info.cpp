@@ -20,9 +20,9 @@ class Info final : public Command {
   std::string model_;
 };
 
-const Registered<Info> kRegistered({.name = "info",
-                                    .summary = "Describe a model, and what in it would surprise a tester",
-                                    .example = "misstep info model.dot"});
+const Registered<Info> kInfo({.name = "info",
+                              .summary = "Describe a model, and what in it would surprise a tester",
+                              .example = "misstep info model.dot"});
 
 }  // namespace
 }  // namespace misstep::cli

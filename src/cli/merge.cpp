@@ -22,9 +22,9 @@ class Merge final : public Command {
   std::vector<std::string> results_;
 };
 
-const Registered<Merge> kRegistered({.name = "merge",
-                                     .summary = "Join the results of a suite's shards into one verdict",
-                                     .example = "misstep merge shard-*.json"});
+const Registered<Merge> kMerge({.name = "merge",
+                                .summary = "Join the results of a suite's shards into one verdict",
+                                .example = "misstep merge shard-*.json"});
 
 }  // namespace
 }  // namespace misstep::cli

@@ -34,7 +34,7 @@ class Separate final : public Command {
   std::vector<std::string> states_;
 };
 
-const Registered<Separate> kRegistered(
+const Registered<Separate> kSeparate(
     {.name = "separate",
      .summary = "Find a shortest input that tells two states apart",
      .example = "misstep separate model.dot paid paid_twice\nmisstep separate model.dot"});

@@ -46,7 +46,7 @@ class Serve final : public Command {
   std::optional<std::string> reset_;
 };
 
-const Registered<Serve> kRegistered(
+const Registered<Serve> kServe(
     {.name = "serve",
      .summary = "Play a model as a process: an input a line, an output a line",
      .example = "misstep test model.dot --reset RESET -- misstep serve other.dot --reset RESET"});

@@ -111,7 +111,7 @@ class WriteSuite final : public Command {
   std::string output_;
 };
 
-const Registered<WriteSuite> kRegistered(
+const Registered<WriteSuite> kWriteSuite(
     {.name = "suite",
      .summary = "Write a complete test suite for a model, or verify one",
      .example = "misstep suite model.dot --extra-states 2 -o tests.jsonl\n"

@@ -179,7 +179,7 @@ class Test final : public Command {
   bool is_table_ = true;
 };
 
-const Registered<Test> kRegistered(
+const Registered<Test> kTest(
     {.name = "test",
      .summary = "Test a system against a model, and name the wrong transition",
      .example =

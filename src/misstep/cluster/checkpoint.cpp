@@ -11,7 +11,7 @@
 namespace misstep {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kCheckpointFormat = 1;
 constexpr double kSecondsBetween = 1;
 
 std::uint64_t read_passed(const std::string& path, const Json& expected) {
@@ -36,7 +36,7 @@ std::uint64_t read_passed(const std::string& path, const Json& expected) {
 TestResult test_from(const Checkpoint& checkpoint, const Model& model, const TestPlan& plan, Box& box,
                      TestOptions options, const Budget& budget) {
   const Share share = options.portion.share;
-  Json record{{"misstep_checkpoint", kFormat},
+  Json record{{"misstep_checkpoint", kCheckpointFormat},
               {"job", checkpoint.job},
               {"shard", fmt::format("{}/{}", share.index + 1, share.count)},
               {"system", checkpoint.system}};

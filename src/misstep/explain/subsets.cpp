@@ -7,7 +7,7 @@
 namespace misstep {
 namespace {
 
-constexpr std::size_t kCacheBytes = std::size_t{64} << 20;
+constexpr std::size_t kSubsetBytes = std::size_t{64} << 20;
 
 }  // namespace
 
@@ -52,7 +52,7 @@ Id Subsets::after(Id set, WordView word, const Budget& budget) {
   for (std::size_t at = 0; at < word.size() && set != kNone; ++at) {
     if (at % 64 == 0) {
       budget.check();
-      if (sets_.bytes() + next_.bytes() > kCacheBytes) {
+      if (sets_.bytes() + next_.bytes() > kSubsetBytes) {
         const WordTable old = std::exchange(sets_, {});
         next_ = {};
         start_ = kNone;

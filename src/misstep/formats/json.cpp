@@ -19,9 +19,11 @@ bool deeper_than(const Json& value, int levels) {
 
 }  // namespace
 
-std::string json_line(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+std::string json_text(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
+
+std::string json_line(const Json& value) { return json_text(value) + '\n'; }
 
 Json parse_json(std::string_view text, const Location& start) {
   const auto cause = [](std::string_view message) {

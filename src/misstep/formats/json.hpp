@@ -12,7 +12,9 @@ namespace misstep {
 
 using Json = nlohmann::ordered_json;
 
-/// One line of JSON, with its line end. Bytes that are not UTF-8 become U+FFFD.
+/// JSON without white space. Bytes that are not UTF-8 become U+FFFD.
+[[nodiscard]] std::string json_text(const Json& value);
+/// The same, with a line end.
 [[nodiscard]] std::string json_line(const Json& value);
 
 /// `text`, which begins at `start`, as JSON. Throws `InputError` with the line of the fault.

@@ -30,12 +30,12 @@ std::string encoded(std::string_view text, std::string_view special) {
 }
 
 bool is_plain_id(const std::string& name) {
-  static constexpr std::array kKeywords{"accdescr", "acctitle",  "as",    "class",        "classdef", "click",
-                                        "default",  "direction", "end",   "hide",         "href",     "note",
-                                        "root",     "scale",     "state", "statediagram", "style"};
+  static constexpr std::array kMermaidWords{
+      "accdescr", "acctitle", "as",   "class", "classdef", "click", "default",      "direction", "end",
+      "hide",     "href",     "note", "root",  "scale",    "state", "statediagram", "style"};
   return !name.empty() && std::all_of(name.begin(), name.end(), is_word) &&
          !name.starts_with(import::kCaptionedPrefix) &&
-         std::find(kKeywords.begin(), kKeywords.end(), lower(name)) == kKeywords.end();
+         std::find(kMermaidWords.begin(), kMermaidWords.end(), lower(name)) == kMermaidWords.end();
 }
 
 std::string name_in_label(const Model& model, const std::string& name) {

@@ -59,9 +59,10 @@ bool is_among(std::string_view word, std::string_view words) {
   return std::find(all.begin(), all.end(), word) != all.end();
 }
 
-class Reader {
+class ChartReader {
  public:
-  Reader(std::string_view text, const std::string& file) : scanner_(text, {file}, {"//", "#", "/*", "*/"}) {}
+  ChartReader(std::string_view text, const std::string& file)
+      : scanner_(text, {file}, {"//", "#", "/*", "*/"}) {}
 
   Chart read() {
     if (!scanner_.eat_word("msc") && !scanner_.eat_word("MSC")) scanner_.fail_expected("\"msc {\"");
@@ -220,7 +221,7 @@ std::string with_attributes(const std::string& item, const Chart::Attributes& at
 
 }  // namespace
 
-Chart read_mscgen(std::string_view text, const std::string& file) { return Reader(text, file).read(); }
+Chart read_mscgen(std::string_view text, const std::string& file) { return ChartReader(text, file).read(); }
 
 std::string write_mscgen(const Chart& chart) {
   std::string text = "msc {\n";

@@ -173,12 +173,12 @@ class Splitter {
 };
 
 // States that answer `word` alike, and all their earlier words.
-struct Block {
+struct Unsplit {
   std::vector<State> states;
   Word word;
 };
 
-std::vector<Group> groups_of(Block& block, const std::vector<State>& at, std::span<const double> weight) {
+std::vector<Group> groups_of(Unsplit& block, const std::vector<State>& at, std::span<const double> weight) {
   std::stable_sort(block.states.begin(), block.states.end(), [&](State p, State q) { return at[p] < at[q]; });
   std::vector<Group> groups;
   for (const State state : block.states) {
@@ -199,9 +199,9 @@ Identifiers greedy_identifiers(const Mealy& machine, const Separators& separator
   std::iota(at.begin(), at.end(), 0);
   bool stuck = false;
   std::size_t bytes = 0;
-  for (std::vector<Block> blocks{{at, {}}}; !blocks.empty();) {
+  for (std::vector<Unsplit> blocks{{at, {}}}; !blocks.empty();) {
     budget.check();
-    Block block = std::move(blocks.back());
+    Unsplit block = std::move(blocks.back());
     blocks.pop_back();
     const std::vector<Group> groups = groups_of(block, at, weight);
     const Word more = groups.size() > 1 ? splitter.best_word(groups) : Word();

@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kShortWord = 24;
 constexpr std::size_t kShortLoop = 4;
 
-std::string bytes_of(const Word& word) {
+std::string word_bytes(const Word& word) {
   return {reinterpret_cast<const char*>(word.data()), word.size() * sizeof(Id)};
 }
 
@@ -48,7 +48,7 @@ Word shrink_word(Word failing, const std::function<std::optional<std::size_t>(Wo
       },
       budget);
   Shrinker<Word> shrinker(std::move(failing),
-                          {.content = bytes_of,
+                          {.content = word_bytes,
                            .weight = [](const Word& word) { return Weight{word.size()}; },
                            .kept = [&needed](Word& word) { word.resize(std::min(word.size(), *needed)); }},
                           runner);

@@ -13,7 +13,7 @@ using smv::Module;
 using Passes = std::vector<Pass<Module>>;
 
 /// How far apart two variables may be declared to be merged. It keeps a round linear in the model.
-constexpr std::size_t kVariableReach = 12;
+constexpr std::size_t kSmvVariableReach = 12;
 
 Session::Counts counts(const Module& module) {
   const auto variables = std::count_if(
@@ -43,7 +43,7 @@ void search(Shrinker<Module>& shrinker, bool prune) {
   shrinker.settle({tier({smv::fix_defines(false), smv::fix_defines(true), smv::inline_defines(),
                          smv::drop_constants(), smv::replace_subexpressions()}),
                    coarse,
-                   tier({smv::merge_variables(kVariableReach)}),
+                   tier({smv::merge_variables(kSmvVariableReach)}),
                    {smv::shorten_names()}});
 }
 

@@ -5,7 +5,7 @@
 namespace misstep {
 namespace {
 
-constexpr std::uint64_t kEffortPerStep = 10;
+constexpr std::uint64_t kSearchEffortPerStep = 10;
 
 }  // namespace
 
@@ -97,7 +97,7 @@ std::optional<std::vector<Change>> ChangeSearch::next(std::uint64_t& effort, con
     } else {
       levels_.pop_back();
     }
-    effort -= std::min(effort, kEffortPerStep * (1 + frontier_.work() + lookahead_.work() - before));
+    effort -= std::min(effort, kSearchEffortPerStep * (1 + frontier_.work() + lookahead_.work() - before));
   }
   return std::nullopt;
 }

@@ -11,19 +11,14 @@ namespace {
 
 constexpr std::array kVerdicts{"pass", "fail", "inconclusive"};  // by Conformance
 
-std::string compact(const Json& value) {
-  std::string text = json_line(value);
-  text.pop_back();
-  return text;
-}
-
 std::vector<std::string> as_json(const Names& names) {
   std::vector<std::string> texts;
-  for (const std::string& name : names.all()) texts.push_back(compact(name));
+  for (const std::string& name : names.all()) texts.push_back(json_text(name));
   return texts;
 }
 
-Json head(Conformance verdict, std::optional<std::uint64_t> distance, bool optimal, std::uint64_t lower_bound) {
+Json head(Conformance verdict, std::optional<std::uint64_t> distance, bool optimal,
+          std::uint64_t lower_bound) {
   Json json{{"distance", distance ? Json(*distance) : Json()}, {"optimal", optimal}};
   if (!optimal) json["lower_bound"] = lower_bound;
   json["verdict"] = kVerdicts[static_cast<std::size_t>(verdict)];
@@ -52,7 +47,7 @@ class CaseWriter {
   }
 
   void write(const Log::Case& of, const Variant& variant) {
-    put(R"({{"case":{},"events":{},"distance":{},"optimal":{},)", compact(of.name), of.size,
+    put(R"({{"case":{},"events":{},"distance":{},"optimal":{},)", json_text(of.name), of.size,
         variant.distance() ? std::to_string(*variant.distance()) : "null", variant.optimal);
     if (!variant.optimal) put(R"("lower_bound":{},)", variant.lower_bound);
     out_ += R"("explanations":)";
@@ -93,12 +88,12 @@ class CaseWriter {
     const Location where = log_.where(log_.line_of(of, edit.at));
     put(R"({{"op":"{}","at":{},"event":{},"line":{})", kEditNames[static_cast<std::size_t>(edit.op)], edit.at,
         events_[edit.event], where.line);
-    if (log_.files.size() > 1) put(R"(,"file":{})", compact(where.file));
+    if (log_.files.size() > 1) put(R"(,"file":{})", json_text(where.file));
     if (edit.op == EditOp::kSubstitute) put(R"(,"instead_of":{})", events_[inquiry_.event_at(of, edit.at)]);
     if (serves != nullptr) {
       const auto& conjuncts = inquiry_.specification().formula()->conjuncts;
       out_ += R"(,"serves":)";
-      list(serves->size(), [&](std::size_t at) { out_ += compact(conjuncts[(*serves)[at]].text); });
+      list(serves->size(), [&](std::size_t at) { out_ += json_text(conjuncts[(*serves)[at]].text); });
     }
     out_ += '}';
   }
@@ -122,10 +117,11 @@ std::string explanation_json(const Inquiry& inquiry, const ExplainedCases& resul
   for (const Id of : result.cheapest_to_mend) json["cheapest_to_mend"].push_back(log.cases[of].name);
   json["deviations"] = deviations_json(inquiry, result);
 
-  std::string out = compact(json);
+  std::string out = json_text(json);
   out.replace(out.size() - 1, 1, R"(,"cases":)");
   CaseWriter writer(inquiry, out);
-  writer.list(log.cases.size(), [&](std::size_t of) { writer.write(log.cases[of], result.variants[result.variant_of[of]]); });
+  writer.list(log.cases.size(),
+              [&](std::size_t of) { writer.write(log.cases[of], result.variants[result.variant_of[of]]); });
   out += "}\n";
   return out;
 }

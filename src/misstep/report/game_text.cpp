@@ -12,7 +12,7 @@
 namespace misstep {
 namespace {
 
-constexpr Id kMostNodesDrawn = 150;
+constexpr Id kMostPositionsDrawn = 150;
 constexpr std::size_t kMostStepsShown = 60;
 
 std::string input_name(const Alphabets& names, Input input) {
@@ -144,12 +144,13 @@ std::string strategy_drawing(const GameResult& result) {
       "digraph strategy {\nrankdir=LR; node [fontname=Helvetica, shape=box]; edge [fontname=Helvetica];\n";
   if (nodes.empty()) return dot + "none [label=\"no strategy wins\", shape=plain];\n}\n";
   dot += "start [shape=point]; start -> n0;\n";
-  if (nodes.size() > kMostNodesDrawn)
-    dot += fmt::format("n{} [label=\"not drawn\", style=dashed];\n", kMostNodesDrawn);
-  for (Id at = 0; at < std::min<std::size_t>(nodes.size(), kMostNodesDrawn); ++at) {
+  if (nodes.size() > kMostPositionsDrawn)
+    dot += fmt::format("n{} [label=\"not drawn\", style=dashed];\n", kMostPositionsDrawn);
+  for (Id at = 0; at < std::min<std::size_t>(nodes.size(), kMostPositionsDrawn); ++at) {
     const Strategy::Node& node = nodes[at];
     const auto arrow = [&](Id to, const std::string& label) {
-      dot += fmt::format("n{} -> n{} [label={}];\n", at, std::min(to, kMostNodesDrawn), drawn_label(label));
+      dot +=
+          fmt::format("n{} -> n{} [label={}];\n", at, std::min(to, kMostPositionsDrawn), drawn_label(label));
     };
     dot += fmt::format("n{} [label={}];\n", at, drawn_label(input_name(result.names, node.input)));
     for (const Strategy::Branch& branch : node.branches)

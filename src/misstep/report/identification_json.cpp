@@ -6,12 +6,6 @@
 namespace misstep {
 namespace {
 
-std::string compact(const Json& value) {
-  std::string line = json_line(value);
-  line.pop_back();
-  return line;
-}
-
 /// Written by hand, because a tree can be as deep as the machine is large, and `Json` recurses.
 std::string tree_json(const Model& model, const AdaptiveSequence& tree) {
   std::vector<State> state_at(tree.nodes.size());
@@ -26,13 +20,13 @@ std::string tree_json(const Model& model, const AdaptiveSequence& tree) {
     }
     const AdaptiveSequence::Node& node = tree.nodes[at];
     if (at > 0)
-      text +=
-          (at == tree.nodes[node.parent].first_child ? "" : ",") + compact(model.outputs[node.output]) + ':';
+      text += (at == tree.nodes[node.parent].first_child ? "" : ",") + json_text(model.outputs[node.output]) +
+              ':';
     if (node.input == kNone) {
-      text += compact({{"state", model.states[state_at[at]]}});
+      text += json_text({{"state", model.states[state_at[at]]}});
       continue;
     }
-    text += R"({"input":)" + compact(model.inputs[node.input]) + R"(,"then":{)";
+    text += R"({"input":)" + json_text(model.inputs[node.input]) + R"(,"then":{)";
     open.push_back(kNone);
     for (Id child = node.child_count; child-- > 0;) open.push_back(node.first_child + child);
   }

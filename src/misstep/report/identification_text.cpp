@@ -14,8 +14,9 @@
 namespace misstep {
 namespace {
 
-constexpr std::array kNames = {"adaptive distinguishing sequence", "preset distinguishing sequence",
-                               "homing sequence", "synchronising sequence", "unique input/output sequence"};
+constexpr std::array kExperimentNames = {"adaptive distinguishing sequence", "preset distinguishing sequence",
+                                         "homing sequence", "synchronising sequence",
+                                         "unique input/output sequence"};
 constexpr std::size_t kMostStatesNamed = 30;
 constexpr Id kMostReasons = 12;
 constexpr std::size_t kDeepestIndent = 40;
@@ -23,7 +24,7 @@ constexpr std::size_t kMostAnswersShown = 1'000'000;
 constexpr std::size_t kMostNodesDrawn = 400;
 
 std::string name_of(const Identification& result) {
-  return kNames[static_cast<std::size_t>(result.options.by)];
+  return kExperimentNames[static_cast<std::size_t>(result.options.by)];
 }
 
 std::string states_text(const Model& model, WordView states) {

@@ -6,11 +6,11 @@
 namespace misstep {
 namespace {
 
-constexpr std::size_t kMostSuspects = 1000;
+constexpr std::size_t kMostListed = 1000;
 
 Json changes_json(const Model& model, const TestResult& result, std::span<const Change> changes) {
   Json list = Json::array();
-  for (const Change& change : changes.first(std::min(changes.size(), kMostSuspects))) {
+  for (const Change& change : changes.first(std::min(changes.size(), kMostListed))) {
     const ChangeText described = describe(model, result.outputs, change);
     list.push_back({{"state", state_name(model, change.state)},
                     {"input", model.inputs[change.input]},

@@ -12,7 +12,7 @@
 namespace misstep {
 namespace {
 
-using Verdict = Verification::Verdict;
+using Verified = Verification::Verdict;
 
 constexpr std::size_t kMostDepartures = 12;
 
@@ -51,12 +51,12 @@ Model impostor_model(const Model& model, const Impostor& impostor) {
 
 std::string verification_text(const Model& model, const Verification& result) {
   const std::string bound = counted(result.state_bound, "state");
-  if (result.verdict == Verdict::kComplete) {
+  if (result.verdict == Verified::kComplete) {
     return fmt::format(
         "complete: every deterministic system of at most {} that differs from the model fails these tests\n",
         bound);
   }
-  if (result.verdict == Verdict::kInconclusive) {
+  if (result.verdict == Verified::kInconclusive) {
     return fmt::format("inconclusive: {}, with neither a proof nor a wrong system of at most {}\n",
                        result.reason, bound);
   }
@@ -73,10 +73,10 @@ std::string verification_text(const Model& model, const Verification& result) {
 
 std::string verification_json(const Model& model, const Verification& result) {
   Json json{{"verdict", "complete"}, {"state_bound", result.state_bound}};
-  if (result.verdict == Verdict::kInconclusive) {
+  if (result.verdict == Verified::kInconclusive) {
     json["verdict"] = "inconclusive";
     json["reason"] = result.reason;
-  } else if (result.verdict == Verdict::kIncomplete) {
+  } else if (result.verdict == Verified::kIncomplete) {
     const Impostor& impostor = result.impostor;
     const Model wrong = impostor_model(model, impostor);
     json["verdict"] = "incomplete";

@@ -10,7 +10,7 @@
 namespace misstep {
 namespace {
 
-using Op = Formula::Op;
+using Connective = Formula::Op;
 
 class FormulaParser {
  public:
@@ -26,7 +26,7 @@ class FormulaParser {
   }
 
  private:
-  Id add(Op op, Id left = kNone, Id right = kNone) {
+  Id add(Connective op, Id left = kNone, Id right = kNone) {
     formula_.nodes.push_back({op, left, right});
     written_.emplace_back();
     return static_cast<Id>(formula_.nodes.size() - 1);
@@ -44,7 +44,7 @@ class FormulaParser {
   }
 
   /// Balanced, so that a long list makes no deep tree.
-  Id combine(Op op, std::span<const Id> parts) {
+  Id combine(Connective op, std::span<const Id> parts) {
     if (parts.size() == 1) return parts[0];
     const Id left = combine(op, parts.first(parts.size() / 2));
     return add(op, left, combine(op, parts.subspan(parts.size() / 2)));
@@ -56,8 +56,8 @@ class FormulaParser {
     if (!scanner_.eat("<->") && !scanner_.eat("<=>")) return left;
     const Scanner::Nested nested(scanner_);
     const Id right = equivalence();
-    const Id both = add(Op::kAnd, left, right);
-    return written(add(Op::kImplies, add(Op::kOr, left, right), both), first);
+    const Id both = add(Connective::kAnd, left, right);
+    return written(add(Connective::kImplies, add(Connective::kOr, left, right), both), first);
   }
 
   Id implication() {
@@ -65,54 +65,55 @@ class FormulaParser {
     const Id left = disjunction();
     if (!scanner_.eat("->") && !scanner_.eat("=>")) return left;
     const Scanner::Nested nested(scanner_);
-    return written(add(Op::kImplies, left, implication()), first);
+    return written(add(Connective::kImplies, left, implication()), first);
   }
 
   Id disjunction() {
     const std::size_t first = here();
     std::vector<Id> parts{conjunction()};
     while (scanner_.eat("||") || scanner_.eat("|")) parts.push_back(conjunction());
-    return written(combine(Op::kOr, parts), first);
+    return written(combine(Connective::kOr, parts), first);
   }
 
   Id conjunction() {
     std::vector<Id> parts{until()};
     while (scanner_.eat("&&") || scanner_.eat("&")) parts.push_back(until());
-    return combine(Op::kAnd, parts);
+    return combine(Connective::kAnd, parts);
   }
 
   Id until() {
     const Scanner::Nested nested(scanner_);
     const std::size_t first = here();
     const Id left = unary();
-    if (scanner_.eat_word("U")) return written(add(Op::kUntil, left, until()), first);
+    if (scanner_.eat_word("U")) return written(add(Connective::kUntil, left, until()), first);
     if (scanner_.eat_word("W")) {
-      const Id strong = add(Op::kUntil, left, until());
-      return written(add(Op::kOr, strong, add(Op::kAlways, left)), first);
+      const Id strong = add(Connective::kUntil, left, until());
+      return written(add(Connective::kOr, strong, add(Connective::kAlways, left)), first);
     }
     if (scanner_.eat_word("R")) {
-      const Id right = add(Op::kNot, until());
-      return written(add(Op::kNot, add(Op::kUntil, add(Op::kNot, left), right)), first);
+      const Id right = add(Connective::kNot, until());
+      return written(add(Connective::kNot, add(Connective::kUntil, add(Connective::kNot, left), right)),
+                     first);
     }
     return left;
   }
 
-  Id applied(Op op) {
+  Id applied(Connective op) {
     const Scanner::Nested nested(scanner_);
     return add(op, unary());
   }
 
   Id unary() {
     const std::size_t first = here();
-    if (scanner_.eat("!") || scanner_.eat("~")) return written(applied(Op::kNot), first);
-    if (scanner_.eat("[]")) return written(applied(Op::kAlways), first);
-    if (scanner_.eat("<>")) return written(applied(Op::kEventually), first);
+    if (scanner_.eat("!") || scanner_.eat("~")) return written(applied(Connective::kNot), first);
+    if (scanner_.eat("[]")) return written(applied(Connective::kAlways), first);
+    if (scanner_.eat("<>")) return written(applied(Connective::kEventually), first);
     const std::string_view word = next_name();
     if (!word.empty() && word.find_first_not_of("XFG") == std::string_view::npos) {
       const char letter = scanner_.take(1)[0];
-      return written(applied(letter == 'X'   ? Op::kNext
-                             : letter == 'F' ? Op::kEventually
-                                             : Op::kAlways),
+      return written(applied(letter == 'X'   ? Connective::kNext
+                             : letter == 'F' ? Connective::kEventually
+                                             : Connective::kAlways),
                      first);
     }
     if (scanner_.eat("(")) {
@@ -127,12 +128,12 @@ class FormulaParser {
   }
 
   Id atom(std::string_view word) {
-    if (scanner_.sees("\"")) return add(Op::kEvent, formula_.events.add(quoted_name(scanner_)));
+    if (scanner_.sees("\"")) return add(Connective::kEvent, formula_.events.add(quoted_name(scanner_)));
     if (word.empty() || word == "U") scanner_.fail_expected("an event's name");
     scanner_.take(word.size());
-    if (word == "true") return add(Op::kTrue);
-    if (word == "false") return add(Op::kFalse);
-    return add(Op::kEvent, formula_.events.add(word));
+    if (word == "true") return add(Connective::kTrue);
+    if (word == "false") return add(Connective::kFalse);
+    return add(Connective::kEvent, formula_.events.add(word));
   }
 
   /// The bare name that comes next, without taking it. It may hold a hyphen that starts no arrow.
@@ -148,14 +149,14 @@ class FormulaParser {
 
   void add_conjuncts(Id id, bool always) {
     const Formula::Node node = formula_.nodes[id];
-    if (node.op == Op::kAnd) {
+    if (node.op == Connective::kAnd) {
       add_conjuncts(node.left, always);
       add_conjuncts(node.right, always);
-    } else if (node.op == Op::kAlways && formula_.nodes[node.left].op == Op::kAnd) {
+    } else if (node.op == Connective::kAlways && formula_.nodes[node.left].op == Connective::kAnd) {
       add_conjuncts(node.left, true);
     } else if (always) {
       const std::string text = "G (" + one_line(written_[id]) + ")";
-      formula_.conjuncts.push_back({add(Op::kAlways, id), text});
+      formula_.conjuncts.push_back({add(Connective::kAlways, id), text});
     } else {
       formula_.conjuncts.push_back({id, one_line(written_[id])});
     }

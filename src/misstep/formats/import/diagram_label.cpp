@@ -8,16 +8,16 @@
 namespace misstep::import {
 namespace {
 
-constexpr std::size_t kNowhere = std::string_view::npos;
+constexpr std::size_t kNotInLabel = std::string_view::npos;
 
 /// The first of `wanted` from `at` on that is outside brackets and entity codes.
 std::size_t find_outside(std::string_view text, std::string_view wanted, std::size_t at) {
   for (int depth = 0; at < text.size(); at += std::max<std::size_t>(1, entity_length(text.substr(at)))) {
-    if (depth == 0 && wanted.find(text[at]) != kNowhere) return at;
+    if (depth == 0 && wanted.find(text[at]) != kNotInLabel) return at;
     if (text[at] == '(' || text[at] == '[') ++depth;
     if ((text[at] == ')' || text[at] == ']') && depth > 0) --depth;
   }
-  return kNowhere;
+  return kNotInLabel;
 }
 
 std::string on_one_line(std::string_view text) {
@@ -30,7 +30,7 @@ std::string on_one_line(std::string_view text) {
 /// The slash before the action.
 std::size_t find_slash(std::string_view line) {
   const std::size_t slash = find_outside(line, "/", 0);
-  if (slash == kNowhere || line.substr(slash).starts_with("/ ")) return slash;
+  if (slash == kNotInLabel || line.substr(slash).starts_with("/ ")) return slash;
   for (const std::string_view method : {"GET ", "POST ", "PUT ", "PATCH ", "DELETE ", "HEAD ", "OPTIONS "}) {
     if (line.substr(0, slash).ends_with(method)) return find_outside(line, "/", line.find(' ', slash));
   }
@@ -44,13 +44,13 @@ Label split_label(std::string_view text) {
   const std::size_t slash = find_slash(line);
   Label label;
   std::string_view trigger = trim(std::string_view(line).substr(0, slash));
-  if (slash != kNowhere) {
+  if (slash != kNotInLabel) {
     label.action = trim(std::string_view(line).substr(slash + 1));
     label.slash_in_doubt = slash > 0 && is_word(line[slash - 1]) && slash + 1 < line.size() &&
-                           is_word(line[slash + 1]) && label.action.find_first_of("(=") == kNowhere &&
+                           is_word(line[slash + 1]) && label.action.find_first_of("(=") == kNotInLabel &&
                            !line.ends_with("++") && !line.ends_with("--");
   }
-  if (const std::size_t open = find_outside(trigger, "[", 0); open != kNowhere && trigger.ends_with(']')) {
+  if (const std::size_t open = find_outside(trigger, "[", 0); open != kNotInLabel && trigger.ends_with(']')) {
     label.guard = trim(trigger.substr(open + 1, trigger.size() - open - 2));
     trigger = trim(trigger.substr(0, open));
   }

@@ -9,7 +9,7 @@ namespace misstep {
 namespace {
 
 using Kind = DescriptorEffect::Kind;
-constexpr auto kNowhere = std::string_view::npos;
+constexpr auto kNotInCall = std::string_view::npos;
 
 Names names_in(std::string_view list) {
   Names names;
@@ -19,21 +19,29 @@ Names names_in(std::string_view list) {
 
 bool returns_descriptor(const SystemCall& call) {
   static const Names kCalls = names_in(
-      "open openat openat2 creat open_by_handle_at open_tree socket accept accept4 dup dup2 dup3 epoll_create "
+      "open openat openat2 creat open_by_handle_at open_tree socket accept accept4 dup dup2 dup3 "
+      "epoll_create "
       "epoll_create1 eventfd eventfd2 inotify_init inotify_init1 fanotify_init timerfd_create memfd_create "
-      "memfd_secret userfaultfd perf_event_open pidfd_open pidfd_getfd io_uring_setup mq_open fsopen fsmount fspick");
-  return kCalls.find(call.name) != kNone || (call.name.starts_with("signalfd") && call.arguments.starts_with("-1")) ||
-         (call.name.starts_with("fcntl") && call.arguments.find("F_DUPFD") != kNowhere);
+      "memfd_secret userfaultfd perf_event_open pidfd_open pidfd_getfd io_uring_setup mq_open fsopen fsmount "
+      "fspick");
+  return kCalls.find(call.name) != kNone ||
+         (call.name.starts_with("signalfd") && call.arguments.starts_with("-1")) ||
+         (call.name.starts_with("fcntl") && call.arguments.find("F_DUPFD") != kNotInCall);
 }
 
 bool takes_descriptor(const SystemCall& call) {
   static const Names kCalls = names_in(
       "read write pread64 pwrite64 readv writev preadv pwritev preadv2 pwritev2 lseek _llseek fstat fstat64 "
-      "newfstatat fstatat64 statx fstatfs fsync fdatasync syncfs sync_file_range ftruncate ftruncate64 fallocate "
-      "fadvise64 readahead fchmod fchown fchdir flock fcntl fcntl64 ioctl getdents getdents64 fgetxattr fsetxattr "
-      "flistxattr fremovexattr sendfile sendfile64 splice tee copy_file_range bind listen connect shutdown send recv "
-      "sendto recvfrom sendmsg recvmsg sendmmsg recvmmsg getsockname getpeername getsockopt setsockopt epoll_ctl "
-      "epoll_wait epoll_pwait epoll_pwait2 inotify_add_watch inotify_rm_watch timerfd_settime timerfd_gettime "
+      "newfstatat fstatat64 statx fstatfs fsync fdatasync syncfs sync_file_range ftruncate ftruncate64 "
+      "fallocate "
+      "fadvise64 readahead fchmod fchown fchdir flock fcntl fcntl64 ioctl getdents getdents64 fgetxattr "
+      "fsetxattr "
+      "flistxattr fremovexattr sendfile sendfile64 splice tee copy_file_range bind listen connect shutdown "
+      "send recv "
+      "sendto recvfrom sendmsg recvmsg sendmmsg recvmmsg getsockname getpeername getsockopt setsockopt "
+      "epoll_ctl "
+      "epoll_wait epoll_pwait epoll_pwait2 inotify_add_watch inotify_rm_watch timerfd_settime "
+      "timerfd_gettime "
       "io_uring_enter io_uring_register pidfd_send_signal close");
   return kCalls.find(call.name) != kNone;
 }
@@ -46,7 +54,7 @@ std::int64_t leading_number(std::string_view text) {
 /// The numbers that begin "3, 4" or "3<pipe:[7]>, 4<pipe:[7]>".
 std::array<std::int64_t, 2> leading_pair(std::string_view text) {
   const std::size_t comma = text.find(", ");
-  return {leading_number(text), comma == kNowhere ? -1 : leading_number(text.substr(comma + 2))};
+  return {leading_number(text), comma == kNotInCall ? -1 : leading_number(text.substr(comma + 2))};
 }
 
 }  // namespace
@@ -54,11 +62,12 @@ std::array<std::int64_t, 2> leading_pair(std::string_view text) {
 DescriptorEffect descriptor_effect(const SystemCall& call) {
   const std::string_view name = call.name;
   const std::string_view flags = call.arguments.substr(call.arguments.rfind('"') + 1);
-  const bool cloexec = flags.find("CLOEXEC") != kNowhere;
+  const bool cloexec = flags.find("CLOEXEC") != kNotInCall;
   const std::int64_t first = leading_number(call.arguments);
   const std::int64_t result = call.result.value_or(-1);
 
-  if (call.error == "EBADF") return {takes_descriptor(call) && first >= 0 ? Kind::kMisuse : Kind::kNothing, false, {first, -1}};
+  if (call.error == "EBADF")
+    return {takes_descriptor(call) && first >= 0 ? Kind::kMisuse : Kind::kNothing, false, {first, -1}};
   if (name == "close") return {Kind::kClose, false, {first, -1}};  // Linux closes it even if the call fails
   if (!call.error.empty()) return {};
   if (name.starts_with("dup") && result == first) return {};
@@ -67,8 +76,8 @@ DescriptorEffect descriptor_effect(const SystemCall& call) {
     return {Kind::kOpen, cloexec, leading_pair(call.arguments.substr(call.arguments.find('[') + 1))};
   }
   if (takes_descriptor(call) && first >= 0) {
-    const bool sets = flags.find("F_SETFD") != kNowhere || flags.find("CLEX") != kNowhere;
-    return {sets ? Kind::kSetFlags : Kind::kUse, cloexec || flags.find("FIOCLEX") != kNowhere, {first, -1}};
+    const bool sets = flags.find("F_SETFD") != kNotInCall || flags.find("CLEX") != kNotInCall;
+    return {sets ? Kind::kSetFlags : Kind::kUse, cloexec || flags.find("FIOCLEX") != kNotInCall, {first, -1}};
   }
   if (name == "close_range") {
     const std::int64_t last = leading_pair(call.arguments)[1];
@@ -76,16 +85,17 @@ DescriptorEffect descriptor_effect(const SystemCall& call) {
   }
   if (name.starts_with("execve") && result == 0) return {Kind::kExecute};
   if ((name == "fork" || name == "vfork" || name == "clone" || name == "clone3") && result > 0) {
-    return {flags.find("CLONE_FILES") != kNowhere ? Kind::kThread : Kind::kFork, false, {result, -1}};
+    return {flags.find("CLONE_FILES") != kNotInCall ? Kind::kThread : Kind::kFork, false, {result, -1}};
   }
   return {};
 }
 
 std::string_view first_string(const SystemCall& call) {
   const std::size_t open = call.arguments.find('"');
-  if (open == kNowhere) return {};
+  if (open == kNotInCall) return {};
   std::size_t close = open + 1;
-  while (close < call.arguments.size() && call.arguments[close] != '"') close += call.arguments[close] == '\\' ? 2 : 1;
+  while (close < call.arguments.size() && call.arguments[close] != '"')
+    close += call.arguments[close] == '\\' ? 2 : 1;
   return call.arguments.substr(open + 1, close - open - 1);
 }
 
