@@ -3,6 +3,7 @@ project(misstep VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Tests a program against a state machine, and names the wrong transition")
 
 option(MISSTEP_TESTS "Build the tests and benchmarks" OFF)
+option(MISSTEP_PYTHON "Build the Python module" OFF)
 option(MISSTEP_UNITY "Compile the files of each folder together" ON)
 option(MISSTEP_WERROR "Treat warnings as errors" OFF)
 set(MISSTEP_SANITIZE "" CACHE STRING "The value for -fsanitize=")
@@ -19,13 +20,25 @@ target_include_directories(misstep PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_link_libraries(misstep PUBLIC ${misstep_public_dependencies} PRIVATE ${misstep_private_dependencies})
 misstep_unite(misstep)
 
+if(MISSTEP_PYTHON)
+  add_subdirectory(python)
+endif()
+
+# A project that fetches this one gets the library alone.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
+find_package(CLI11 REQUIRED)
 file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(program ${program_sources})
 set_target_properties(program PROPERTIES OUTPUT_NAME misstep)
-set_source_files_properties(src/cli/command_line.cpp PROPERTIES
+set_source_files_properties(src/cli/command_line.cpp src/cli/manual.cpp PROPERTIES
                             COMPILE_DEFINITIONS MISSTEP_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
 target_link_libraries(program PRIVATE misstep CLI11::CLI11)
 misstep_unite(program)
+
+include(cmake/install.cmake)
 
 if(MISSTEP_TESTS)
   enable_testing()

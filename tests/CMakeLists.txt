@@ -28,3 +28,10 @@ endforeach()
 # Graphviz's own parser is the oracle for ours.
 find_library(MISSTEP_LIB_cgraph cgraph REQUIRED)
 target_link_libraries(formats_test PRIVATE ${MISSTEP_LIB_cgraph})
+
+if(MISSTEP_PYTHON)
+  find_package(Python REQUIRED)
+  add_test(NAME python.module COMMAND Python::Interpreter -m unittest discover -s tests/python
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(python.module PROPERTIES TIMEOUT 600 ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endif()
