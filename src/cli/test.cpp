@@ -104,6 +104,8 @@ class Test final : public Command {
     test_.suite = suite_.options(context);
     covers_ ? load_covered(context) : load_whole(context);
     test_.suite.streamed = slurm_ || !shard_.empty();
+    if (box_has_probe(box_) && !box_.no_reset)
+      test_.suite.probe_at_start = model_.nodes[model_.initial].output;
     test_.no_reset = box_.no_reset;
     test_.error = suite_.error();
     if (!shard_.empty()) test_.portion.share = parse_share(shard_);

@@ -9,6 +9,7 @@
 #include "misstep/conform/suspects.hpp"
 #include "misstep/identify/pairs.hpp"
 #include "misstep/repair/repair.hpp"
+#include "misstep/suite/probe.hpp"
 
 namespace misstep {
 namespace {
@@ -49,6 +50,8 @@ class Diagnoser {
         return !suspects_.empty();
       });
     }
+    std::stable_partition(suspects_.begin(), suspects_.end(),
+                          [this](const Change& change) { return fits_probe(change); });
     if (!try_single_changes()) try_several_changes();
   }
 
@@ -57,6 +60,11 @@ class Diagnoser {
 
   [[nodiscard]] std::optional<Word> separating(const Mealy& a, const Mealy& b) const {
     return shortest_separating(a, a.initial(), b, b.initial(), budget_);
+  }
+
+  // Under a probe, a transition's output names its target.
+  [[nodiscard]] bool fits_probe(const Change& change) const {
+    return options_.suite.probe_at_start == kNone || with_probe(with(change), options_.suite);
   }
 
   void keep_those_that_allow(const Run& run) {
@@ -122,7 +130,7 @@ class Diagnoser {
       diagnosis_.stopped =
           "the changed model's suite needs inputs that this model leaves open, and those are never sent";
     } else {
-      diagnosis_.proved_for_states = state_bound(guess, options_.suite.extra_states);
+      diagnosis_.proved_for_states = state_bound(guess, options_.suite);
       failure_.length = Failure::Length::kShortest;
     }
     return std::nullopt;
@@ -133,6 +141,8 @@ class Diagnoser {
       const std::optional<Run> refutation = refute(with(suspects_[0]));
       if (!refutation) {
         diagnosis_.changes = {suspects_[0]};
+        if (fits_probe(suspects_[0]))
+          std::erase_if(suspects_, [this](const Change& change) { return !fits_probe(change); });
         return true;
       }
       keep_those_that_allow(*refutation);

@@ -138,11 +138,14 @@ std::optional<double> measured_reset_cost(const Driver& driver, double seconds) 
 
 TestPlan complete_plan(const Model& model, const SuiteOptions& options, const Budget& budget) {
   const Mealy machine = to_mealy(model);
-  const Id bound = state_bound(machine, options.extra_states);
+  const Id bound = state_bound(machine, options);
   return {make_suite(machine, options, budget),
           fmt::format("No deterministic system of up to {} with a reliable reset that differs from the model "
-                      "on its defined inputs could have passed.",
-                      counted(bound, "state")),
+                      "on its defined inputs could have passed{}.",
+                      counted(bound, "state"),
+                      options.probe_at_start != kNone ? ", if the probe answers by the system's state alone, "
+                                                        "and would name the initial state after a reset"
+                                                      : ""),
           bound};
 }
 

@@ -42,8 +42,9 @@ std::string name_in_label(const Model& model, const std::string& name) {
   // Brackets must pair, and beside assignments a name must not look like one.
   const bool paired = std::count(name.begin(), name.end(), '(') == 1 && name.find('(') < name.find(')') &&
                       name.find(')') != std::string::npos;
-  return encoded(
-      name, fmt::format("{}{}{}", kSpecialInNames, paired ? "" : "(", model.has_variables() ? ",=+-" : ""));
+  const bool only_commas = name.find_first_not_of(", ") == std::string::npos;
+  return encoded(name, fmt::format("{}{}{}", kSpecialInNames, paired ? "" : "(",
+                                   model.has_variables() || only_commas ? ",=+-" : ""));
 }
 
 /// On one line, without comments, and with commas between statements.

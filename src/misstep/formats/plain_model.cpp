@@ -16,11 +16,9 @@ Model plain_model(Model model, const Budget& budget) {
 Model with_state_outputs(Model model) {
   model.kind = Model::Kind::kMealy;
   model.outputs = {};
-  Word outputs;
-  for (const std::string& state : model.states.all())
-    outputs.push_back(model.outputs.add(import::vertex_name(state)));
-  for (Model::Edge& edge : model.edges) edge.output = outputs[edge.to];
-  for (Model::Node& node : model.nodes) node.output = kNone;
+  for (State state = 0; state < model.states.size(); ++state)
+    model.nodes[state].output = model.outputs.add(import::vertex_name(model.states[state]));
+  for (Model::Edge& edge : model.edges) edge.output = model.nodes[edge.to].output;
   return model;
 }
 

@@ -114,7 +114,8 @@ ChangeText describe(const Model& model, const Names& outputs, const Change& chan
   }
   std::vector<std::string> should;
   std::vector<std::string> does;
-  if (edge->output != change.move.output) {
+  const bool names_targets = output == target && outputs[edge->output] == model.states[edge->to];
+  if (edge->output != change.move.output && !names_targets) {
     should.push_back("answer " + outputs[edge->output]);
     does.push_back("answers " + output);
   }

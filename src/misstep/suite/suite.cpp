@@ -8,6 +8,7 @@
 #include "misstep/base/text.hpp"
 #include "misstep/model/word_set.hpp"
 #include "misstep/suite/finishing.hpp"
+#include "misstep/suite/probe.hpp"
 #include "misstep/suite/published.hpp"
 #include "misstep/suite/smallest.hpp"
 #include "misstep/suite/streamed.hpp"
@@ -142,7 +143,14 @@ Id state_bound(const Mealy& machine, Id extra_states) {
   return minimize(machine).machine.state_count() + extra_states;
 }
 
+Id state_bound(const Mealy& machine, const SuiteOptions& options) {
+  const std::optional<Mealy> probed = with_probe(machine, options);
+  return state_bound(probed ? *probed : machine, options.extra_states);
+}
+
 std::unique_ptr<Suite> make_suite(const Mealy& machine, const SuiteOptions& options, const Budget& budget) {
+  if (const std::optional<Mealy> probed = with_probe(machine, options))
+    return without_probe(Maker(*probed, options, budget).make(), machine.input_count());
   return Maker(machine, options, budget).make();
 }
 

@@ -18,6 +18,8 @@ struct SuiteOptions {
   double reset_cost = 1;  ///< in inputs
   std::uint64_t seed = 1;
   bool streamed = false;  ///< `auto` must pick a method that streams, as shards need
+  /// If the outputs come from a probe of the state, its answer after a reset. See probe.hpp.
+  Output probe_at_start = kNone;
 };
 
 struct SuiteSize {
@@ -56,6 +58,8 @@ class Suite {
 
 /// The states of the minimal model, plus the extra ones: the systems that a suite is complete for.
 [[nodiscard]] Id state_bound(const Mealy& machine, Id extra_states);
+/// The same, where a probe may tell more states apart.
+[[nodiscard]] Id state_bound(const Mealy& machine, const SuiteOptions& options);
 
 /// A suite that every deterministic system of at most `state_bound` states fails, unless it agrees with
 /// `machine` on every word that `machine` defines. `machine` may be partial, and need not be minimal. Tests

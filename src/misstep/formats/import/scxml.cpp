@@ -48,7 +48,8 @@ class ScxmlReader {
   [[noreturn]] void refuse(const XmlElement& element) const {
     static const std::map<std::string, std::string> kMeanings{
         {"parallel", "parallel regions"}, {"history", "history"},   {"script", "a script"},
-        {"invoke", "an invoked service"}, {"send", "a sent event"}, {"raise", "a raised event"}};
+        {"invoke", "an invoked service"}, {"send", "a sent event"}, {"raise", "a raised event"},
+        {"if", "a conditional action"},   {"foreach", "a loop"},    {"cancel", "a cancelled event"}};
     const auto meaning = kMeanings.find(element.name);
     refuse(element, fmt::format("{} (<{}>)", meaning == kMeanings.end() ? "this element" : meaning->second,
                                 printable(element.name)));

@@ -1,0 +1,78 @@
+// `misstep test` on a process that answers at once, beside a bare loop that writes and reads as many lines.
+// Usage: bench_pipe. It is also that process: `bench_pipe play`.
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <vector>
+
+#include "misstep/base/process.hpp"
+#include "misstep/formats/dot_writer.hpp"
+#include "support/machines.hpp"
+#include "support/program.hpp"
+
+namespace misstep {
+namespace {
+
+constexpr int kRounds = 5;
+
+/// Its inputs and outputs are named by a letter and one digit.
+Mealy played_machine() { return random_mealy({.states = 150, .inputs = 10, .outputs = 10}, 1); }
+
+/// One read and one write for each line.
+void play() {
+  const Mealy machine = played_machine();
+  State state = machine.initial();
+  for (std::array<char, 64> line{}; read(STDIN_FILENO, line.data(), line.size()) > 0;) {
+    const Mealy::Move move =
+        line[0] == 'i' ? machine.move(state, line[1] - '0') : Mealy::Move{0, machine.initial()};
+    state = move.to;
+    const std::array reply{'o', static_cast<char>('0' + move.output), '\n'};
+    if (write(STDOUT_FILENO, reply.data(), reply.size()) < 0) return;
+  }
+}
+
+double bare_seconds(const std::string& self, double lines) {
+  const double start = now();
+  const Pipe in, out;
+  const Process player({{self, "play"}}, {.in = in.read.get(), .out = out.write.get()});
+  std::array<char, 64> reply{};
+  for (auto left = static_cast<long>(lines); left > 0; --left) {
+    if (write(in.write.get(), "i1\n", 3) < 0 || read(out.read.get(), reply.data(), reply.size()) <= 0)
+      throw NoVerdict("the player has gone");
+  }
+  return now() - start;
+}
+
+void compare(const std::string& self) {
+  const Files files;
+  const std::string model = files.add("model.dot", write_dot(named(played_machine())));
+  std::vector<double> ratios;
+  for (int round = 0; round < kRounds; ++round) {
+    const double start = now();
+    const Outcome run = run_misstep({"test", model, "--json", "--reset", "reset", "--", self, "play"});
+    const double ours = now() - start;
+    if (run.status != 0) throw NoVerdict(run.out + run.err);
+    const double lines = run.number("/tests") + run.number("/inputs");
+    const double bare = bare_seconds(self, lines);
+    ratios.push_back(ours / bare);
+    fmt::print("{} lines: misstep {:.2f} us a line, bare loop {:.2f} us: {:.2f}x\n", lines,
+               1e6 * ours / lines, 1e6 * bare / lines, ratios.back());
+  }
+  std::sort(ratios.begin(), ratios.end());
+  fmt::print("median {:.2f}x\n", ratios[kRounds / 2]);
+}
+
+}  // namespace
+}  // namespace misstep
+
+int main(int count, char** arguments) {
+  if (count > 1) {
+    misstep::play();
+  } else {
+    misstep::compare(arguments[0]);
+  }
+}
