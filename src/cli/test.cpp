@@ -7,6 +7,7 @@
 #include "cli/box_options.hpp"
 #include "cli/cover_options.hpp"
 #include "cli/load_model.hpp"
+#include "cli/mended_output.hpp"
 #include "cli/suite_options.hpp"
 #include "cli/verdict.hpp"
 #include "misstep/base/output_file.hpp"
@@ -39,6 +40,7 @@ class Test final : public Command {
     options.add("--diagnose SECONDS", test_.diagnosis_seconds,
                 "Time to shrink and diagnose (default 30, or 500 tests)");
     options.add("--max-changes N", test_.max_changes, "Look for a diagnosis of up to N changes (default 8)");
+    output_.declare(options);
     options.add("--confidence P", test_.confidence,
                 "Nondeterministic model: how sure a pass must be (default 0.99)");
     options.add("--min-chance P", test_.min_chance,
@@ -83,6 +85,8 @@ class Test final : public Command {
       throw UsageError(join(CoverArguments::names(), ", ") + " go with --cover");
     model_ = without_modules(load_model(model_file_));
     if (box_has_probe(box_)) model_ = with_state_outputs(std::move(model_));
+    if (model_.has_outputs() && (model_.has_variables() || model_.has_stack()))
+      test_.drawn = std::make_shared<const Model>(model_);
     model_ = with_outputs(plain_model(std::move(model_), context.budget));
     is_table_ = is_deterministic(model_);
   }
@@ -108,6 +112,9 @@ class Test final : public Command {
       test_.suite.probe_at_start = model_.nodes[model_.initial].output;
     test_.no_reset = box_.no_reset;
     test_.error = suite_.error();
+    output_.check(context);
+    if (output_.wanted() && test_.suite.streamed)
+      throw UsageError("-o needs the whole suite in one run, without --shard or --slurm");
     if (!shard_.empty()) test_.portion.share = parse_share(shard_);
     if (slurm_ && (!shard_.empty() || suite_file_ == "-" || model_file_ == "-")) {
       throw UsageError("--slurm makes its own shards, and they cannot read standard input");
@@ -148,7 +155,7 @@ class Test final : public Command {
     if (!result.failure || is_one_walk()) return "";
     std::vector<std::string> dropped = CoverArguments::names();
     dropped.insert(dropped.end(), {"--cover", "--suite", "--diagnose", "--shard", "--checkpoint", "--json",
-                                   "-j,--jobs", "--time-limit"});
+                                   "-j,--jobs", "--time-limit", "-o,--output"});
     std::vector<std::string> words = context.words_without(dropped);
     words.insert(words.end(), {"--suite", "-", "--diagnose", "0"});
     if (!context.tail.empty()) words.emplace_back("--");
@@ -160,7 +167,15 @@ class Test final : public Command {
 
   [[nodiscard]] Status report(const Context& context, const TestResult& result) const {
     const std::string replay = replay_command(context, result);
-    print(context.json ? test_json(model_, result, replay) : test_text(model_, result, replay));
+    output_.print_report(context.json ? test_json(model_, result, replay)
+                                      : test_text(model_, result, replay));
+    if (const NamedDiagnosis found = named_diagnosis(model_, result); !found.changes.empty()) {
+      output_.write(found.model, found.changes);
+    } else if (result.verdict == Verdict::kPass) {
+      output_.write(test_.drawn ? *test_.drawn : model_, {});
+    } else {
+      output_.skip();
+    }
     return status_of(result.verdict);
   }
 
@@ -174,6 +189,7 @@ class Test final : public Command {
   std::string checkpoint_;
   std::optional<std::uint64_t> slurm_;
   TestOptions test_;
+  MendedOutput output_;
 
   BoxOptions box_;
   Model model_;

@@ -6,6 +6,7 @@
 
 #include "misstep/base/error.hpp"
 #include "misstep/base/text.hpp"
+#include "misstep/conform/edge_diagnosis.hpp"
 #include "misstep/conform/suspects.hpp"
 #include "misstep/identify/pairs.hpp"
 #include "misstep/repair/repair.hpp"
@@ -42,6 +43,7 @@ class Diagnoser {
         suspects_(diagnosis.suspects) {}
 
   void run() {
+    if (options_.drawn && try_drawn_edges()) return;
     suspects_ = single_changes(model_, {failure_.inputs, failure_.observed}, evidence_.tree(), budget_);
     diagnosis_.lower_bound = 1;
     if (options_.passed_tests) {
@@ -134,6 +136,23 @@ class Diagnoser {
       failure_.length = Failure::Length::kShortest;
     }
     return std::nullopt;
+  }
+
+  // One wrong edge of a machine with variables is many wrong transitions of its expansion. But a wrong guard
+  // is no change to an edge, so half the time is kept for the expansion.
+  bool try_drawn_edges() {
+    const auto refuter = [this](const Mealy& guess) {
+      const std::optional<Word> open = beyond_either(guess);
+      return open && model_.after(*open) != kNone ? evidence_.ask(*open) : refute(guess);
+    };
+    std::optional<EdgeChanges> changes =
+        diagnose_edges(evidence_, options_, {failure_.inputs, failure_.observed}, refuter,
+                       budget_.at_most(budget_.seconds_left() / 2));
+    if (!changes) return false;
+    diagnosis_.lower_bound = static_cast<Id>(changes->size());
+    diagnosis_.drawn = options_.drawn;
+    diagnosis_.drawn_changes = std::move(*changes);
+    return true;
   }
 
   bool try_single_changes() {

@@ -11,6 +11,7 @@ namespace misstep {
 struct DiagnosisOptions {
   SuiteOptions suite;  ///< for the suite of a changed model
   Id max_changes = 8;
+  std::shared_ptr<const Model> drawn;  ///< as in `TestOptions`
   /// Lists the tests that passed before the failure, if `Evidence` could not hold them all.
   std::function<void(const TestSink&)> passed_tests;
 };

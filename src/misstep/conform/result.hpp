@@ -1,12 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "misstep/model/mealy.hpp"
+#include "misstep/model/edge_change.hpp"
 
 namespace misstep {
 
@@ -36,6 +37,9 @@ struct Diagnosis {
   std::vector<Change> suspects;
   /// The fewest changes that do so together. States beyond the model's are new.
   std::vector<Change> changes;
+  /// If set, in place of those two: `TestOptions::drawn`, and the fewest changes to its own edges.
+  std::shared_ptr<const Model> drawn;
+  EdgeChanges drawn_changes;
   /// No fewer changes than this account for what was seen. 0 if nobody looked.
   Id lower_bound = 0;
   /// If not 0, the changed model has passed its own suite, which is complete for this many states.

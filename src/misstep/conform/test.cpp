@@ -99,7 +99,7 @@ class Inquiry {
         evidence_.record({{test.begin(), test.end()}, model_.run(test)});
         return !evidence_.full();
       });
-      DiagnosisOptions options{options_.suite, options_.max_changes};
+      DiagnosisOptions options{options_.suite, options_.max_changes, options_.drawn};
       if (evidence_.full()) options.passed_tests = [this](const TestSink& sink) { list_passed(sink); };
       shrink(failure, budget);
       diagnose(evidence_, options, budget, failure, result_.diagnosis);

@@ -22,6 +22,9 @@ struct TestOptions {
   std::optional<double> diagnosis_seconds;
   /// A diagnosis of more changes than this is not looked for.
   Id max_changes = 8;
+  /// The machine with outputs, and variables or a stack, that the model was expanded from. A diagnosis in
+  /// terms of its edges is looked for first.
+  std::shared_ptr<const Model> drawn;
 
   bool no_reset = false;
   double error = kDefaultError;  ///< without a reset: the most probability that a wrong system passes

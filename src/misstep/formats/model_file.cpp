@@ -99,13 +99,23 @@ Model read_model(const std::string& path) {
   return parse_model(format_by_name(path) == Format::kXml ? read_bytes(path) : read_text(path), path);
 }
 
-void write_model(const Model& model, const std::string& path) {
+bool is_written_as_dot(const std::string& path) {
   const Format format = format_by_name(path);
-  if (format == Format::kMermaid) return write_file(path, write_mermaid(model));
-  if (extension_of(path) == ".md") return write_file(path, "```mermaid\n" + write_mermaid(model) + "```\n");
-  if (format == Format::kUnknown || format == Format::kDot) return write_file(path, write_dot(model));
+  return format == Format::kDot || (format == Format::kUnknown && extension_of(path) != ".md");
+}
+
+void check_model_output(const std::string& path) {
+  if (is_written_as_dot(path) || format_by_name(path) == Format::kMermaid || extension_of(path) == ".md")
+    return;
   throw UsageError(
       fmt::format("cannot write {} files; write DOT (.dot) or Mermaid (.mmd, .md)", extension_of(path)));
+}
+
+void write_model(const Model& model, const std::string& path) {
+  check_model_output(path);
+  if (is_written_as_dot(path)) return write_file(path, write_dot(model));
+  const std::string diagram = write_mermaid(model);
+  write_file(path, extension_of(path) == ".md" ? "```mermaid\n" + diagram + "```\n" : diagram);
 }
 
 }  // namespace misstep

@@ -17,4 +17,9 @@ namespace misstep {
 /// Writes a model in the format of `path`'s extension, whole or not at all. "" is standard output.
 void write_model(const Model& model, const std::string& path);
 
+/// Whether `write_model` writes DOT to `path`.
+[[nodiscard]] bool is_written_as_dot(const std::string& path);
+/// Throws the `UsageError` that `write_model` would for that extension.
+void check_model_output(const std::string& path);
+
 }  // namespace misstep

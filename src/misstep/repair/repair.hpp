@@ -23,15 +23,17 @@ struct RepairOptions {
   std::size_t top = 1;
 };
 
+enum class RepairVerdict {
+  kOptimal,     ///< no repair is smaller than those listed
+  kUnproved,    ///< the budget ran out; the best repair is listed, if one was found
+  kTooLarge,    ///< no repair has at most `max_size` changes
+  kImpossible,  ///< no repair of any size exists with the states allowed
+};
+
 /// What a search for repairs found. `Item` is one change.
 template <class Item>
 struct RepairsOf {
-  enum class Verdict {
-    kOptimal,     ///< no repair is smaller than those listed
-    kUnproved,    ///< the budget ran out; the best repair is listed, if one was found
-    kTooLarge,    ///< no repair has at most `max_size` changes
-    kImpossible,  ///< no repair of any size exists with the states allowed
-  };
+  using Verdict = RepairVerdict;
 
   Verdict verdict = Verdict::kUnproved;
   std::vector<std::vector<Item>> repairs;  ///< distinct, and all of one size

@@ -1,27 +1,11 @@
 #include <array>
 
 #include "misstep/formats/json.hpp"
+#include "misstep/report/change_text.hpp"
 #include "misstep/report/test_report.hpp"
 
 namespace misstep {
 namespace {
-
-constexpr std::size_t kMostListed = 1000;
-
-Json changes_json(const Model& model, const TestResult& result, std::span<const Change> changes) {
-  Json list = Json::array();
-  for (const Change& change : changes.first(std::min(changes.size(), kMostListed))) {
-    const ChangeText described = describe(model, result.outputs, change);
-    list.push_back({{"state", state_name(model, change.state)},
-                    {"input", model.inputs[change.input]},
-                    {"output", result.outputs[change.move.output]},
-                    {"to", state_name(model, change.move.to)},
-                    {"file", described.where.file},
-                    {"line", described.where.line},
-                    {"text", described.text}});
-  }
-  return list;
-}
 
 Json failure_json(const Model& model, const TestResult& result) {
   constexpr std::array kLengths = {"as seen", "shrunk", "shortest"};
@@ -40,6 +24,7 @@ Json failure_json(const Model& model, const TestResult& result) {
 
 std::string test_json(const Model& model, const TestResult& result, const std::string& replay) {
   const Diagnosis& diagnosis = result.diagnosis;
+  const auto [drawn, suspects, changes] = named_diagnosis(model, result);
   Json json{{"verdict", verdict_name(result.verdict)},
             {"tests", result.tests},
             {"inputs", result.inputs},
@@ -47,8 +32,8 @@ std::string test_json(const Model& model, const TestResult& result, const std::s
             {"method", result.method},
             {"claim", result.claim},
             {"failure", result.failure ? failure_json(model, result) : Json()},
-            {"suspects", changes_json(model, result, diagnosis.suspects)},
-            {"changes", changes_json(model, result, diagnosis.changes)}};
+            {"suspects", changes_json(drawn, suspects)},
+            {"changes", changes_json(drawn, changes)}};
   if (result.state_bound) json["state_bound"] = *result.state_bound;
   if (result.reset_cost) json["reset_cost"] = *result.reset_cost;
   if (result.verdict == Verdict::kFail) {

@@ -10,16 +10,16 @@ namespace misstep {
 /// "pass", "fail" or "inconclusive".
 [[nodiscard]] const char* verdict_name(Verdict verdict);
 
-/// A change in words, and where the model draws its transition.
-struct ChangeText {
-  Location where;
-  std::string text;  ///< "paid --coin--> should go to paid_twice, but goes to paid"
+/// A diagnosis by names, and the model whose edges it changes.
+struct NamedDiagnosis {
+  static constexpr std::size_t kMostSuspects = 1000;
+
+  const Model& model;  ///< the tested one, or the one with variables that it was expanded from
+  EdgeChanges suspects;
+  EdgeChanges changes;
 };
 
-/// `outputs` are those of the `TestResult`.
-[[nodiscard]] ChangeText describe(const Model& model, const Names& outputs, const Change& change);
-/// The name of a state of the model, or of one that a diagnosis adds.
-[[nodiscard]] std::string state_name(const Model& model, State state);
+[[nodiscard]] NamedDiagnosis named_diagnosis(const Model& model, const TestResult& result);
 
 /// `replay` is a shell command that shows the failure again, or empty.
 [[nodiscard]] std::string test_text(const Model& model, const TestResult& result,

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "misstep/base/text.hpp"
+#include "misstep/report/change_text.hpp"
 #include "misstep/report/page.hpp"
 #include "misstep/report/run_text.hpp"
 #include "misstep/report/test_report.hpp"
@@ -29,28 +30,23 @@ void add_failure(Page& page, const Model& model, const TestResult& result) {
                         model.inputs[failure.inputs.back()], join(result.outputs.spell(allowed), " or ")));
 }
 
-std::string located(const Model& model, const TestResult& result, const Change& change) {
-  const auto [where, text] = describe(model, result.outputs, change);
-  return printable(fmt::format("{}:{}  {}", where.file, where.line, text));
-}
-
 void add_diagnosis(Page& page, const Model& model, const TestResult& result) {
   const Diagnosis& diagnosis = result.diagnosis;
   const bool proved = diagnosis.proved_for_states > 0;
   const Colour colour = proved ? Colour::kBold : Colour::kYellow;
   const char* const word = proved ? "CAUSE" : "SUSPECT";
-  if (!diagnosis.suspects.empty()) {
-    page.heading(colour, word, located(model, result, diagnosis.suspects[0]));
-    for (std::size_t at = 1; at < std::min(diagnosis.suspects.size(), kMostSuspects); ++at) {
-      page.line("or " + located(model, result, diagnosis.suspects[at]));
+  const auto [drawn, suspects, changes] = named_diagnosis(model, result);
+  if (!suspects.empty()) {
+    page.heading(colour, word, change_line(drawn, suspects[0]));
+    for (std::size_t at = 1; at < std::min(suspects.size(), kMostSuspects); ++at) {
+      page.line("or " + change_line(drawn, suspects[at]));
     }
     if (diagnosis.suspects.size() > kMostSuspects)
       page.line(fmt::format("or {} more", diagnosis.suspects.size() - kMostSuspects));
-  } else if (!diagnosis.changes.empty()) {
+  } else if (!changes.empty()) {
     page.heading(colour, word,
-                 fmt::format("No single change accounts for it. These {} do, and no fewer:",
-                             diagnosis.changes.size()));
-    for (const Change& change : diagnosis.changes) page.line(located(model, result, change));
+                 fmt::format("No single change accounts for it. These {} do, and no fewer:", changes.size()));
+    for (const EdgeChange& change : changes) page.line(change_line(drawn, change));
   } else if (diagnosis.lower_bound > 0) {
     page.line("No single change to the model accounts for it.");
   }
@@ -93,38 +89,15 @@ const char* verdict_name(Verdict verdict) {
   return verdict == Verdict::kPass ? "pass" : verdict == Verdict::kFail ? "fail" : "inconclusive";
 }
 
-std::string state_name(const Model& model, State state) {
-  if (state < model.states.size()) return model.states[state];
-  std::string name = fmt::format("new{}", state - model.states.size() + 1);
-  while (model.states.find(name) != kNone) name += '_';
-  return name;
-}
-
-ChangeText describe(const Model& model, const Names& outputs, const Change& change) {
-  const auto edge = std::find_if(model.edges.begin(), model.edges.end(), [&](const Model::Edge& each) {
-    return each.from == change.state && each.input == change.input;
-  });
-  const std::string arrow =
-      fmt::format("{} --{}-->", state_name(model, change.state), model.inputs[change.input]);
-  const std::string& output = outputs[change.move.output];
-  const std::string target = state_name(model, change.move.to);
-  if (edge == model.edges.end()) {
-    return {model.where(change.state < model.states.size() ? change.state : model.initial),
-            fmt::format("{} is not in the model; it answers {} and goes to {}", arrow, output, target)};
+NamedDiagnosis named_diagnosis(const Model& model, const TestResult& result) {
+  const Diagnosis& diagnosis = result.diagnosis;
+  if (diagnosis.drawn) {
+    const EdgeChanges& changes = diagnosis.drawn_changes;
+    return {*diagnosis.drawn, changes.size() == 1 ? changes : EdgeChanges(), changes};
   }
-  std::vector<std::string> should;
-  std::vector<std::string> does;
-  const bool names_targets = output == target && outputs[edge->output] == model.states[edge->to];
-  if (edge->output != change.move.output && !names_targets) {
-    should.push_back("answer " + outputs[edge->output]);
-    does.push_back("answers " + output);
-  }
-  if (edge->to != change.move.to) {
-    should.push_back("go to " + model.states[edge->to]);
-    does.push_back("goes to " + target);
-  }
-  return {model.where(*edge),
-          fmt::format("{} should {}, but {}", arrow, join(should, " and "), join(does, " and "))};
+  const std::size_t suspects = std::min(diagnosis.suspects.size(), NamedDiagnosis::kMostSuspects);
+  return {model, edge_changes(model, result.outputs, std::span(diagnosis.suspects).first(suspects)),
+          edge_changes(model, result.outputs, diagnosis.changes)};
 }
 
 std::string test_text(const Model& model, const TestResult& result, const std::string& replay) {

@@ -1,0 +1,38 @@
+#include "cli/mended_output.hpp"
+
+#include <fmt/core.h>
+
+#include "misstep/base/output_file.hpp"
+#include "misstep/formats/mended_file.hpp"
+#include "misstep/formats/model_file.hpp"
+
+namespace misstep::cli {
+
+void MendedOutput::declare(Options& options) {
+  options.add("-o,--output FILE", path_, "Write the mended model here, with its layout and comments kept");
+}
+
+void MendedOutput::check(const Context& context) const {
+  if (!wanted()) return;
+  if (context.json && path_ == "-") throw UsageError("with --json, the model needs -o FILE");
+  check_model_output(path_);
+}
+
+void MendedOutput::print_report(const std::string& report) const {
+  if (path_ != "-") return print(report);
+  clear_progress();
+  fmt::print(stderr, "{}", report);
+}
+
+void MendedOutput::write(const Model& model, std::span<const EdgeChange> changes) const {
+  if (wanted() && !write_mended(model, changes, path_)) {
+    note(fmt::format("the model is written afresh: these changes could not be made in the text of {}",
+                     model.file));
+  }
+}
+
+void MendedOutput::skip() const {
+  if (wanted()) note(fmt::format("no changes were found that mend the model, so {} is not written", path_));
+}
+
+}  // namespace misstep::cli

@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+
+#include "cli/load_model.hpp"
+#include "cli/mended_output.hpp"
+#include "misstep/base/text.hpp"
+#include "misstep/formats/hierarchy_file.hpp"
+#include "misstep/formats/recorded_runs_file.hpp"
+#include "misstep/report/repair_report.hpp"
+
+namespace misstep::cli {
+namespace {
+
+class Repair final : public Command {
+ public:
+  void declare(Options& options) override {
+    options.argument("MODEL", model_, "The model to mend");
+    options.argument("RUNS", runs_, "What the system did, as JSON lines with inputs and outputs");
+    options.add("--add-states N", repair_.add_states, "Allow up to N new states (default 0)");
+    options.add("--max-changes N", repair_.max_size, "Look only for a repair of up to N changes");
+    options.add("--top K", repair_.top, "List up to K least repairs (default 1)");
+    output_.declare(options);
+  }
+
+  Status run(const Context& context) override {
+    check(context);
+    const Model model = without_modules(load_model(model_));
+    const RecordedRuns runs = read_recorded_runs(runs_, model);
+    if (runs.inputs.size() > model.inputs.size()) {
+      note("these inputs of the runs are not in the model, and will get new transitions: " +
+           list_some(std::span(runs.inputs.all()).subspan(model.inputs.size())));
+    }
+    const ModelRepairs result = repair_model(
+        model, runs, repair_, context.time_limit ? context.budget : context.budget.at_most(kSeconds));
+    output_.print_report((context.json ? repair_json : repair_text)(model, runs, result));
+    if (result.repairs.empty()) {
+      output_.skip();
+      return result.verdict == RepairVerdict::kUnproved ? Status::kNoVerdict : Status::kFound;
+    }
+    output_.write(model, result.repairs[0]);
+    return result.repairs[0].empty() ? Status::kClean : Status::kFound;
+  }
+
+ private:
+  static constexpr double kSeconds = 60;
+  static constexpr Id kMostNewStates = 1000;
+
+  void check(const Context& context) const {
+    if (model_ == "-" && runs_ == "-") throw UsageError("standard input can be read only once");
+    if (repair_.top == 0) throw UsageError("--top must be at least 1");
+    if (repair_.add_states > kMostNewStates)
+      throw UsageError(fmt::format("--add-states may be at most {}", kMostNewStates));
+    output_.check(context);
+  }
+
+  std::string model_;
+  std::string runs_;
+  RepairOptions repair_;
+  MendedOutput output_;
+};
+
+const Registered<Repair> kRepair({.name = "repair",
+                                  .summary = "Find the fewest changes that make a model give recorded runs",
+                                  .example = "misstep repair model.dot runs.jsonl -o model.dot\n"
+                                             "misstep repair model.dot runs.jsonl --add-states 2 --top 5"});
+
+}  // namespace
+}  // namespace misstep::cli

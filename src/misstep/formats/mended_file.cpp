@@ -1,0 +1,34 @@
+#include "misstep/formats/mended_file.hpp"
+
+#include <filesystem>
+
+#include "misstep/base/input_file.hpp"
+#include "misstep/base/output_file.hpp"
+#include "misstep/formats/dot_edit.hpp"
+#include "misstep/formats/model_file.hpp"
+
+namespace misstep {
+
+bool write_mended(const Model& model, std::span<const EdgeChange> changes, const std::string& path) {
+  const Model after = mended(model, changes);
+  std::optional<std::string> edited;
+  if (std::error_code ignored;
+      is_written_as_dot(path) && std::filesystem::is_regular_file(model.file, ignored)) {
+    edited = edit_dot(read_text(model.file), model, after);
+  }
+  if (std::error_code ignored; !edited && std::filesystem::equivalent(model.file, path, ignored)) {
+    if (changes.empty()) return true;
+    throw InputError(
+        {model.file},
+        "these changes cannot be made in place; give -o another file, and the model is written afresh");
+  }
+  if (!edited) {
+    write_model(after, path);
+    return false;
+  }
+  const std::string mark = "\xEF\xBB\xBF";
+  write_file(path, ByteReader(model.file).next().starts_with(mark) ? mark + *edited : *edited);
+  return true;
+}
+
+}  // namespace misstep

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "misstep/model/edge_change.hpp"
+
+namespace misstep {
+
+/// Writes `model` after `changes`, whole or not at all. If `model.file` is a DOT file that draws the model as
+/// it is, and `path` asks for DOT, that text is edited (`edit_dot`) and the result is true. Otherwise the
+/// model is written afresh, as by `write_model`, but never over its own file: that throws `InputError`.
+bool write_mended(const Model& model, std::span<const EdgeChange> changes, const std::string& path);
+
+}  // namespace misstep

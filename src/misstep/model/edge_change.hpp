@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "misstep/model/model.hpp"
+
+namespace misstep {
+
+/// What one edge of a model must do instead, or an edge to add. It holds names, since it may bring new ones.
+/// A part that the edge does not have is empty.
+struct EdgeChange {
+  Id edge = kNone;  ///< in `Model::edges`; `kNone` adds one
+  std::string state;
+  std::string input;
+  std::string output;
+  std::string to;
+  std::string guard;
+  std::string update;
+  std::string pop;
+  std::string push;
+
+  bool operator==(const EdgeChange&) const = default;
+};
+
+using EdgeChanges = std::vector<EdgeChange>;
+
+/// The change that leaves an edge of a machine with outputs as it is.
+[[nodiscard]] EdgeChange as_written(const Model& model, Id edge);
+
+/// Whether one edge only repeats the other.
+[[nodiscard]] bool same_transition(const Model::Edge& a, const Model::Edge& b);
+
+/// The name of a state of the model, or of one that a change adds.
+[[nodiscard]] std::string state_name(const Model& model, State state);
+
+/// Changes to the table of a plain model, as changes to its edges. `outputs` begin with the model's.
+[[nodiscard]] EdgeChanges edge_changes(const Model& model, const Names& outputs,
+                                       std::span<const Change> changes);
+
+/// `model` after `changes`. Edges keep their numbers, and one that repeats a changed edge changes with it.
+/// A Moore machine becomes a Mealy machine if an edge no longer gives the output of its target.
+[[nodiscard]] Model mended(const Model& model, std::span<const EdgeChange> changes);
+
+}  // namespace misstep
