@@ -107,6 +107,15 @@ TEST_F(AdapterFile, EachTestHasAFreshToken) {
   EXPECT_NE(shouting.run("ab"), first);
 }
 
+TEST_F(AdapterFile, TheRunsTokenOutlastsAReset) {
+  const BoxOptions options = adapter("command = ['tr', 'a-z', 'A-Z']\ninputs.'*' = '${run_token}'");
+  System shouting(options);
+  const std::string first = shouting.run("a");
+  EXPECT_EQ(shouting.run("a"), first);
+  EXPECT_NE(System(options).run("a"), first);
+  EXPECT_EQ(System(adapter("command = ['cat']\ninputs.'*' = '${run_token}'")).run("a"), "RUN_TOKEN");
+}
+
 TEST_F(AdapterFile, ARestartGetsAFreshScratchFolder) {
   System system(script("cd $1; while read x; do touch $x; echo $WORD $(cat etc/conf) *; done",
                        "files.'etc/conf' = 'set'\nenvironment.WORD = 'env'"));

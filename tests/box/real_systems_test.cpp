@@ -55,9 +55,28 @@ TEST(RealSystems, SqliteNamesTheWrongTransitionOfAModel) {
 }
 
 TEST(RealSystems, AWebServiceNamesTheWrongArrowOfAChart) {
-  expect_cause(test_miswritten("examples/web/order.mmd", "examples/web/adapter.toml", "Shipped --> Shipped",
-                               "Shipped --> Refunded"),
-               R"("Shipped""cancel""Shipped")");
+  const std::string chart = "examples/web/order.mmd";
+  const std::string adapter = "examples/web/adapter.toml";
+  expect_cause(test_miswritten(chart, adapter, "Paid --> Refunded", "Paid --> Cancelled"),
+               R"("Paid""cancel""Refunded")");
+
+  // Proof would take inputs that the chart leaves open after the wrong arrow, but the probe leaves one
+  // suspect.
+  const Outcome open = test_miswritten(chart, adapter, "Shipped --> Shipped", "Shipped --> Refunded");
+  EXPECT_EQ(open.field("/optimal"), "false");
+  EXPECT_EQ(open.field("/suspects/0/to"), "\"Shipped\"");
+  EXPECT_THAT(open.field("/suspects/1"), testing::StartsWith("no "));
+}
+
+TEST(RealSystems, TheExamplesVsftpdLetsNobodyElseIn) {
+  const Files files;
+  const std::string stranger =
+      replace_all(read_text("examples/ftp/vsftpd.toml"), "PASS ${run_token}", "PASS guest");
+  const std::string model =
+      R"(digraph { __start -> a; a -> b [label="USER / 331"]; b -> c [label="PASS / 530"] })";
+  const Outcome run = run_misstep({"test", files.add("login.dot", model), "--adapter",
+                                   files.add("ftp.toml", stranger), "--cover", "--reply-timeout", "30"});
+  EXPECT_EQ(run.status, 0) << run.out << run.err;
 }
 
 template <class Condition>

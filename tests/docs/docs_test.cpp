@@ -1,5 +1,6 @@
 // Runs the commands of the manual. In a `console` block, a line that starts with "$ " is a command, and the
 // lines below it must appear in its output; "…" stands for anything. A page's commands share one folder.
+// A block that starts "```console PROGRAM" is run only where that program is installed.
 
 #include <gtest/gtest.h>
 
@@ -29,12 +30,17 @@ std::vector<std::string> pages() {
   return all;
 }
 
+bool is_installed(std::string_view program) {
+  return run_command({"sh", "-c", "command -v " + shell_quote(program)}).status == 0;
+}
+
 std::vector<Example> examples_of(const std::string& text) {
   std::vector<Example> examples;
   bool inside = false;
   for (const std::string_view line : split(text, '\n')) {
     if (line.starts_with("```")) {
-      inside = line == "```console";
+      const std::vector<std::string_view> words = split_words(line);
+      inside = words[0] == "```console" && std::all_of(words.begin() + 1, words.end(), is_installed);
     } else if (inside && line.starts_with("$ ")) {
       examples.push_back({std::string(line.substr(2))});
     } else if (inside && examples.at(examples.size() - 1).command.ends_with('\\')) {

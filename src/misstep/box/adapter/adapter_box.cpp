@@ -114,6 +114,7 @@ class AdapterBox final : public Box {
   void bind_afresh() {
     values_ = adapter_.variables;
     values_["token"] = fresh_token();
+    values_["run_token"] = run_token_;
     values_["scratch"] = launcher_.scratch();
     values_["port"] = port_;
     values_["input"] = "";
@@ -201,7 +202,8 @@ class AdapterBox final : public Box {
   [[nodiscard]] std::string output_of(const Message& message, const Reply& reply) const {
     std::vector<std::string> names;
     for (const Frame& frame : reply.frames) {
-      const std::string name = replace_all(name_of(message, frame), values_.at("token"), "TOKEN");
+      std::string name = replace_all(name_of(message, frame), values_.at("token"), "TOKEN");
+      name = replace_all(name, run_token_, "RUN_TOKEN");
       if (!name.empty()) names.push_back(name);
     }
     if (message.reply.sorted) std::sort(names.begin(), names.end());
@@ -227,6 +229,7 @@ class AdapterBox final : public Box {
 
   StartPatience start_;
   std::string port_;
+  std::string run_token_ = fresh_token();
   Bindings values_;
   std::string output_;
   std::string last_frame_;

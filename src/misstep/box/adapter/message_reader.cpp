@@ -17,7 +17,7 @@ using Kind = Setting::Kind;
 constexpr int kMaxOffset = 1 << 16;
 
 bool is_built_in(std::string_view name) {
-  return name == "port" || name == "scratch" || name == "token" || name == "input";
+  return name == "port" || name == "scratch" || name == "token" || name == "run_token" || name == "input";
 }
 
 bool is_http_token(const std::string& text) {
@@ -231,7 +231,7 @@ void MessageReader::bind_holes(Bindings& variables) const {
       if (!name.starts_with(kEnvironment)) {
         throw InputError(used.where,
                          fmt::format("nothing sets ${{{}}}: it is not captured, not in [variables], and not "
-                                     "one of port, scratch, token, input and env.NAME",
+                                     "one of port, scratch, token, run_token, input and env.NAME",
                                      printable(name)));
       }
       const char* const value = std::getenv(name.c_str() + kEnvironment.size());
