@@ -57,10 +57,9 @@ TEST(Help, ZshCompletesAtARealPrompt) {
   const Outcome run = run_command({"zsh", "-fc", R"(
     zmodload zsh/zpty
     zpty shell zsh -f
-    zpty -w shell "fpath=(${(q)0} \$fpath); autoload compinit; compinit -uD; misstep() { print -r \"<\$*>\" }"
+    zpty -w shell "fpath=(${(q)0} \$fpath); autoload compinit; compinit -u -D; misstep() { print -r \"<\$*>\"; exit }"
     zpty -w shell $'misstep sui\t--meth\tsp\t'
-    zpty -r shell seen '*<s*>*'
-    print -r -- $seen)",
+    zpty -r shell)",
                                    files.path("")});
   EXPECT_THAT(run.out, HasSubstr("<suite --method spy>"));
 }
