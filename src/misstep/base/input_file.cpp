@@ -18,6 +18,18 @@ namespace {
 
 constexpr std::size_t kBlock = 1 << 16;
 
+/// In runs of a fixed length, which the compiler turns into vector code.
+std::size_t count_lines(std::string_view text) {
+  constexpr std::size_t kRun = 128;
+  std::size_t lines = 0;
+  for (; text.size() >= kRun; text.remove_prefix(kRun)) {
+    std::uint8_t in_run = 0;
+    for (std::size_t at = 0; at < kRun; ++at) in_run += text[at] == '\n' ? 1 : 0;
+    lines += in_run;
+  }
+  return lines + static_cast<std::size_t>(std::ranges::count(text, '\n'));
+}
+
 template <class Reader>
 std::string read_whole(Reader& reader, const std::string& path) {
   std::string whole;
@@ -127,7 +139,7 @@ std::string_view TextReader::next() {
                    d.pivot.data() + d.pivot.size(), 0, static_cast<UBool>(last), &status);
     d.input.remove_prefix(static_cast<std::size_t>(source - first));
     const std::string_view piece(d.output.data(), target);
-    d.line += static_cast<std::size_t>(std::count(piece.begin(), piece.end(), '\n'));
+    d.line += count_lines(piece);
     if (U_FAILURE(status) != 0 && status != U_BUFFER_OVERFLOW_ERROR) {
       throw InputError({d.path, d.line},
                        fmt::format("this line is not {} text; save the file as UTF-8", d.name));

@@ -27,7 +27,8 @@ class VariantExplainer {
 
   void explain(Variant& variant) {
     const Log::Case& of = inquiry_.log().cases[variant.first_case];
-    const Word trace = inquiry_.searched(of);
+    const WordView trace = inquiry_.searched(of, copy_);
+    skips_events_ = trace.size() < of.size;
     const auto spelled = [&](const Explanation& explanation) { return spell(of, explanation); };
     static_cast<Explained&>(variant) =
         options_.legal ? first_legal(*search_, trace, options_.top, options_.max_candidates, spelled,
@@ -53,6 +54,7 @@ class VariantExplainer {
     Id at = 0;
     Id searched = 0;
     for (Edit& edit : edits) {
+      if (!skips_events_) at = searched = edit.at;
       for (; at < of.size; ++at) {
         if (inquiry_.as_searched(inquiry_.event_at(of, at)) == kNone) continue;
         if (searched == edit.at) break;
@@ -65,10 +67,8 @@ class VariantExplainer {
 
   [[nodiscard]] std::vector<std::string> spell(const Log::Case& of, Explanation explanation) const {
     if (by_inputs_) return inquiry_.specification().model()->inputs.spell(explanation.inputs);
-    Word events(of.size);
-    for (Id at = 0; at < of.size; ++at) events[at] = inquiry_.event_at(of, at);
     place_in_case(of, explanation.edits);
-    return inquiry_.events().spell(corrected(events, explanation.edits));
+    return inquiry_.events().spell(corrected(inquiry_.log().trace(of), explanation.edits));
   }
 
   const Inquiry& inquiry_;
@@ -77,6 +77,8 @@ class VariantExplainer {
   bool by_inputs_;
   std::unique_ptr<EditSearch> search_;
   std::optional<Rules> rules_;
+  Word copy_;
+  bool skips_events_ = false;  // in the case at hand
 };
 
 void find_variants(const Log& log, ExplainedCases& result) {

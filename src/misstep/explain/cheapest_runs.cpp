@@ -2,18 +2,52 @@
 
 namespace misstep {
 
-CheapestRuns::CheapestRuns(const Automaton& automaton, const EditRules& rules, WordView trace)
+CheapestRuns::CheapestRuns(const Automaton& automaton, const Columns& columns, const EditRules& rules)
     : automaton_(automaton),
+      columns_(columns),
       rules_(rules),
-      trace_(trace),
       insertion_(rules.price(EditOp::kInsert).value_or(kNever)),
       deletion_(rules.price(EditOp::kDelete).value_or(kNever)),
       substitution_(rules.price(EditOp::kSubstitute).value_or(kNever)),
       place_(automaton.size()) {}
 
+void CheapestRuns::begin(WordView trace) {
+  trace_ = trace;
+  trail_ = {};
+  restart(0);
+}
+
 void CheapestRuns::restart(State state) {
   heads_.assign(1, {state, kNone, {}});
   place_[state] = 0;
+  number_lineup();
+}
+
+void CheapestRuns::number_lineup() {
+  lineup_ = kNone;
+  if (automaton_.has_inputs()) return;
+  states_.clear();
+  for (const Head& head : heads_) {
+    if (head.run != heads_[0].run) return;
+    states_.push_back(head.state);
+  }
+  lineup_ = lineups_.add(states_);
+}
+
+void CheapestRuns::unpack_lineup() {
+  if (lineup_ == kNone) return;
+  const Head common = heads_[0];
+  heads_.clear();
+  for (const State state : lineups_[std::exchange(lineup_, kNone)]) {
+    place_[state] = static_cast<Id>(heads_.size());
+    heads_.push_back({state, common.run, common.tie});
+  }
+}
+
+void CheapestRuns::clear_cache() {
+  unpack_lineup();
+  lineups_ = {};
+  calm_ = {};
 }
 
 inline void CheapestRuns::offer(std::vector<Head>& heads, const Head& from, const StateSpace::Move& move,
@@ -47,8 +81,7 @@ inline void CheapestRuns::insert_events(Id at, Column here) {
   revisit_.clear();
 }
 
-bool CheapestRuns::pass(Id at, Column here, Cost increase, Column next) {
-  insert_events(at, here);
+void CheapestRuns::take_event(Id at, Column here, Cost increase, Column next) {
   const Id event = trace_[at];
   next_heads_.clear();
   for (const Head& head : heads_) {
@@ -65,11 +98,40 @@ bool CheapestRuns::pass(Id at, Column here, Cost increase, Column next) {
     }
   }
   heads_.swap(next_heads_);
-  return !heads_.empty();
 }
 
-std::optional<Explanation> CheapestRuns::finish(Column last, std::uint64_t cost) {
-  insert_events(static_cast<Id>(trace_.size()), last);
+WordView CheapestRuns::coast(WordView steps) {
+  if (lineup_ == kNone) return steps;
+  Id lineup = lineup_;
+  std::size_t left = steps.size();
+  for (; left > 0; --left) {
+    const Id* const next = calm_.find(pair_key(lineup, steps[left - 1]));
+    if (next == nullptr) break;
+    lineup = *next;
+  }
+  lineup_ = lineup;
+  return steps.first(left);
+}
+
+bool CheapestRuns::pass(Id at, Id step) {
+  const auto [here, next, increase] = columns_.step(step);
+  const Id lineup = lineup_;
+  const Id run = heads_[0].run;
+  unpack_lineup();
+  insert_events(at, columns_[here]);
+  take_event(at, columns_[here], increase, columns_[next]);
+  if (heads_.empty()) {
+    restart(static_cast<State>(std::ranges::min_element(columns_[next]) - columns_[next].begin()));
+    return false;
+  }
+  number_lineup();
+  if (lineup != kNone && lineup_ != kNone && heads_[0].run == run) calm_[pair_key(lineup, step)] = lineup_;
+  return true;
+}
+
+std::optional<Explanation> CheapestRuns::finish(Id last, std::uint64_t cost) {
+  unpack_lineup();
+  insert_events(static_cast<Id>(trace_.size()), columns_[last]);
   std::erase_if(heads_, [&](const Head& head) { return !automaton_.may_end(head.state, rules_.prefix); });
   if (heads_.empty()) return std::nullopt;
   return trail_.explanation(std::ranges::min(heads_, {}, &Head::tie).run, cost);

@@ -60,7 +60,7 @@ Id Columns::last() {
   return columns_.add(costs_);
 }
 
-Columns::Step Columns::compute(Id column, Id event, std::uint8_t level) {
+Columns::Found Columns::compute(Id column, Id event, std::uint8_t level) {
   const std::span<const Cost> after = columns_[column];
   const Cost removal = prices_.remove[event];
   const Cost replaced = prices_.replaced[event];
@@ -85,7 +85,9 @@ Columns::Step Columns::compute(Id column, Id event, std::uint8_t level) {
       cost = cost == kNever && level == kUncapped ? kNever : std::min(cost - least, cap);
   }
   work_ += automaton_.size() + insertions_.size();
-  return steps_[pair_key(column, event << 2 | level)] = {columns_.add(costs_), least < kNever ? least : 0};
+  steps_.push_back({columns_.add(costs_), column, least < kNever ? least : 0});
+  return cache_[pair_key(column, event << 2 | level)] = {steps_.back().column,
+                                                         static_cast<Id>(steps_.size() - 1)};
 }
 
 void Columns::close_under_insertion() {
@@ -106,7 +108,8 @@ void Columns::close_under_insertion() {
 
 void Columns::clear() {
   columns_ = {};
-  steps_ = {};
+  cache_ = {};
+  steps_.clear();
 }
 
 }  // namespace misstep

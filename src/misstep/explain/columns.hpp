@@ -32,9 +32,15 @@ struct EventPrices {
 /// look-up for an event seen before in that column, and otherwise a pass or two over the automaton.
 class Columns {
  public:
+  /// From the column `after` an event to the `column` before it.
   struct Step {
     Id column = kNone;
+    Id after = kNone;
     Cost increase = 0;  ///< the minimum that was taken off
+  };
+  struct Found {
+    Id column = kNone;
+    Id step = kNone;
   };
   /// A step may cap its entries at 2, 4 or 8 of the dearest edit (levels 0 to 2). That makes still fewer
   /// columns, which are lower bounds.
@@ -45,17 +51,20 @@ class Columns {
   /// The column at the end of a trace.
   [[nodiscard]] Id last();
   /// The column before `event`, given the one after it.
-  [[nodiscard]] Step before(Id column, Id event, std::uint8_t level = kUncapped) {
-    const Step* const known = steps_.find(pair_key(column, event << 2 | level));
+  [[nodiscard]] Found before(Id column, Id event, std::uint8_t level = kUncapped) {
+    const Found* const known = cache_.find(pair_key(column, event << 2 | level));
     return known != nullptr ? *known : compute(column, event, level);
   }
+  [[nodiscard]] Step step(Id number) const { return steps_[number]; }
   /// Valid until a column is added.
   [[nodiscard]] std::span<const Cost> operator[](Id column) const { return columns_[column]; }
   Id add(std::span<const Cost> column) { return columns_.add(column); }
 
   /// Forgets every column.
   void clear();
-  [[nodiscard]] std::size_t bytes() const { return columns_.bytes() + steps_.bytes(); }
+  [[nodiscard]] std::size_t bytes() const {
+    return columns_.bytes() + cache_.bytes() + steps_.size() * sizeof(Step);
+  }
   /// The edges visited so far for steps that were not cached.
   [[nodiscard]] std::uint64_t work() const { return work_; }
 
@@ -66,7 +75,7 @@ class Columns {
     Cost price;
   };
 
-  Step compute(Id column, Id event, std::uint8_t level);
+  Found compute(Id column, Id event, std::uint8_t level);
   void close_under_insertion();
 
   const Automaton& automaton_;
@@ -79,7 +88,8 @@ class Columns {
   std::vector<std::size_t> first_insertion_;
 
   WordTable columns_;
-  FlatMap<Step> steps_;
+  FlatMap<Found> cache_;
+  std::vector<Step> steps_;
   std::uint64_t work_ = 0;
   std::vector<Cost> costs_;
   std::vector<State> improved_;

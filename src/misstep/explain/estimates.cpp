@@ -38,7 +38,7 @@ CostToGo::CostToGo(Columns& columns, WordView trace, const Budget& budget)
       budget.check();
       if (columns.bytes() > budget.memory() / 2) throw OutOfBudget("the columns outgrow the memory");
     }
-    const Columns::Step step = columns.before(column_[at + 1], trace[at]);
+    const Columns::Step step = columns.step(columns.before(column_[at + 1], trace[at]).step);
     column_[at] = step.column;
     least_[at] = least_[at + 1] + step.increase;
   }

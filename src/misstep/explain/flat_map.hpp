@@ -22,7 +22,7 @@ class FlatMap {
   }
 
   Value& operator[](std::uint64_t key) {
-    if (2 * size_ >= slots_.size()) grow();
+    if ((slots_.size() < kSparseSlots ? 8 : 2) * size_ >= slots_.size()) grow();
     Slot& slot = slots_[place(key)];
     if (slot.key != key) ++size_;
     slot.key = key;
@@ -33,6 +33,8 @@ class FlatMap {
 
  private:
   static constexpr std::uint64_t kFree = ~std::uint64_t{0};
+  /// A smaller table is kept nearly empty, so that a look-up seldom takes a second, mispredicted probe.
+  static constexpr std::size_t kSparseSlots = 1 << 15;
   struct Slot {
     std::uint64_t key = kFree;
     Value value{};

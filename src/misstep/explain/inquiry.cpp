@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "misstep/base/text.hpp"
 
@@ -17,7 +18,8 @@ constexpr std::array kMatchNames{"inputs", "outputs", "both"};
 Id find_event(const Names& known, std::string_view name, std::optional<Match> match) {
   Id found = known.find(name);
   for (std::size_t at = 0; found == kNone && match == Match::kBoth && at < name.size(); ++at) {
-    if (name[at] == '/') found = known.find(paired_event(trim(name.substr(0, at)), trim(name.substr(at + 1))));
+    if (name[at] == '/')
+      found = known.find(paired_event(trim(name.substr(0, at)), trim(name.substr(at + 1))));
   }
   return found;
 }
@@ -33,14 +35,16 @@ Inquiry::Inquiry(Specification specification, Log log, bool ignore_unknown)
     specification_.match.reset();
   }
   const auto space = make_space(specification_);
+  const Names found = log_.names;
   number_events(space->events());
   unknown_ = space->other_event();
   if (unknown_ == kNone && !ignore_unknown) unknown_ = known_;
 
-  if (log_.names.empty() || std::ranges::min(numbers_) < known_) return;
+  if (found.empty() || events().size() < known_ + found.size()) return;
   const Location where{log_.files.front().path};
-  const std::string cause = fmt::format("the log shares no event with {}. The log has: {}. The specification has: {}",
-                                        specification_.name, list_some(log_.names.all()), list_some(space->events().all()));
+  const std::string cause =
+      fmt::format("the log shares no event with {}. The log has: {}. The specification has: {}",
+                  specification_.name, list_some(found.all()), list_some(space->events().all()));
   if (space->other_event() == kNone) throw InputError(where, cause);
   notes_.push_back(where.file + ":1: " + cause);
 }
@@ -49,34 +53,39 @@ void Inquiry::choose_match(const Model& model) {
   std::array<std::ptrdiff_t, 3> shared{};
   for (std::size_t way = 0; way < kMatches.size(); ++way) {
     const Names known = edge_events(model, kMatches[way]).names;
-    shared[way] = std::ranges::count_if(
-        log_.names.all(), [&](const std::string& name) { return find_event(known, name, kMatches[way]) != kNone; });
+    shared[way] = std::ranges::count_if(log_.names.all(), [&](const std::string& name) {
+      return find_event(known, name, kMatches[way]) != kNone;
+    });
   }
   const auto best = static_cast<std::size_t>(std::ranges::max_element(shared) - shared.begin());
   if (shared[best] > 0 && std::ranges::count(shared, shared[best]) > 1) {
-    throw InputError({log_.files.front().path},
-                     "the events could be the machine's inputs or its outputs; give --match inputs, outputs or both");
+    throw InputError(
+        {log_.files.front().path},
+        "the events could be the machine's inputs or its outputs; give --match inputs, outputs or both");
   }
   specification_.match = kMatches[best];
   notes_.push_back(fmt::format("{}:1: assuming --match {}", log_.files.front().path, kMatchNames[best]));
 }
 
 void Inquiry::number_events(const Names& known) {
-  events_ = known;
+  const Names found = std::exchange(log_.names, known);
   known_ = known.size();
-  for (const std::string& name : log_.names.all()) {
-    const Id found = find_event(known, name, specification_.match);
-    numbers_.push_back(found != kNone ? found : events_.add(name));
+  Word numbers;
+  for (const std::string& name : found.all()) {
+    const Id event = find_event(known, name, specification_.match);
+    numbers.push_back(event != kNone ? event : log_.names.add(name));
   }
+  for (Id& event : log_.events) event = numbers[event];
 }
 
-Word Inquiry::searched(const Log::Case& of) const {
-  Word trace;
-  trace.reserve(of.size);
-  for (Id at = 0; at < of.size; ++at) {
-    if (const Id event = as_searched(event_at(of, at)); event != kNone) trace.push_back(event);
+WordView Inquiry::searched(const Log::Case& of, Word& copy) const {
+  if (events().size() == known_) return log_.trace(of);
+  copy.clear();
+  copy.reserve(of.size);
+  for (const Id event : log_.trace(of)) {
+    if (as_searched(event) != kNone) copy.push_back(as_searched(event));
   }
-  return trace;
+  return copy;
 }
 
 Names possible_events(const Specification& specification) {

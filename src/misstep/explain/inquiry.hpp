@@ -16,18 +16,19 @@ class Inquiry {
   Inquiry(Specification specification, Log log, bool ignore_unknown = false);
 
   [[nodiscard]] const Specification& specification() const { return specification_; }
+  /// Its `names` are `events()`.
   [[nodiscard]] const Log& log() const { return log_; }
   /// What was assumed, beyond the log's own notes.
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
 
   /// The specification's events, and then the others of the log.
-  [[nodiscard]] const Names& events() const { return events_; }
+  [[nodiscard]] const Names& events() const { return log_.names; }
   /// The number in `events()` of a case's event.
-  [[nodiscard]] Id event_at(const Log::Case& of, Id at) const { return numbers_[log_.events[of.first + at]]; }
+  [[nodiscard]] Id event_at(const Log::Case& of, Id at) const { return log_.events[of.first + at]; }
   /// What a search sees for one of `events()`; `kNone` if it is skipped.
   [[nodiscard]] Id as_searched(Id event) const { return event < known_ ? event : unknown_; }
-  /// What a search sees of a case.
-  [[nodiscard]] Word searched(const Log::Case& of) const;
+  /// What a search sees of a case. If that differs from the case, it is kept in `copy`.
+  [[nodiscard]] WordView searched(const Log::Case& of, Word& copy) const;
 
  private:
   void choose_match(const Model& model);
@@ -36,8 +37,6 @@ class Inquiry {
   Specification specification_;
   Log log_;
   std::vector<std::string> notes_;
-  Names events_;
-  std::vector<Id> numbers_;  // by name of the log
   Id known_ = 0;
   Id unknown_ = kNone;
 };

@@ -19,8 +19,8 @@ TableSearch::TableSearch(std::unique_ptr<Automaton> automaton, const SearchOptio
       tuning_(tuning),
       subsets_(*automaton_),
       liveness_(*automaton_),
-      columns_(*automaton_, uniform_prices(options.rules, automaton_->events().size()),
-               options.rules.prefix) {}
+      columns_(*automaton_, uniform_prices(options.rules, automaton_->events().size()), options.rules.prefix),
+      runs_(*automaton_, columns_, options_.rules) {}
 
 Explained TableSearch::explain(WordView trace, std::size_t top, const Budget& budget) {
   Explained result;
@@ -35,7 +35,7 @@ Explained TableSearch::explain(WordView trace, std::size_t top, const Budget& bu
     if (result.explanations.empty()) find_cheapest(trace, budget, result);
     if (top == 1 || result.explanations.empty()) return result;
 
-    if (columns_.bytes() > tuning_.cache_bytes) columns_.clear();
+    bound_cache();
     const CostToGo exact(columns_, trace, budget);
     const Pursuit pursuit{.top = top, .estimate = [&](Id at, State state) { return exact.from(at, state); }};
     Explained many = best_first(*automaton_, liveness_, trace, options_, pursuit, budget);
@@ -51,7 +51,7 @@ void TableSearch::find_cheapest(WordView trace, const Budget& budget, Explained&
   for (int round = 0; round <= kCappedRounds; ++round) {
     if (round == kCappedRounds) std::ranges::fill(levels_, Columns::kUncapped);
     sweep_back(trace, round == 0, budget, result);
-    if (columns_[steps_.back().column][0] == kNever) return;
+    if (columns_[column_][0] == kNever) return;
     if (auto found = follow(trace, result.lower_bound, budget)) {
       result.explanations.push_back(std::move(*found));
       return;
@@ -60,11 +60,31 @@ void TableSearch::find_cheapest(WordView trace, const Budget& budget, Explained&
   throw OutOfBudget("the costs outgrow 29 bits");
 }
 
+void TableSearch::bound_cache() {
+  if (columns_.bytes() + runs_.cache_bytes() <= tuning_.cache_bytes) return;
+  columns_.clear();
+  runs_.clear_cache();
+}
+
 void TableSearch::start_stretch(const Checkpoint& checkpoint) {
-  if (columns_.bytes() > tuning_.cache_bytes) columns_.clear();
+  bound_cache();
   steps_.clear();
-  steps_.reserve(std::min(checkpoint.end, tuning_.stretch + kBlock) + 1);
-  steps_.push_back({columns_.add(checkpoint.column), 0});
+  steps_.reserve(std::min(checkpoint.end, tuning_.stretch + kBlock));
+  column_ = columns_.add(checkpoint.column);
+}
+
+/// Goes back over `events`, and returns how much the minimum grew.
+std::uint64_t TableSearch::step_back(WordView events, std::uint8_t level) {
+  std::uint64_t increase = 0;
+  Id column = column_;
+  for (std::size_t at = events.size(); at-- > 0;) {
+    const Columns::Found found = columns_.before(column, events[at], level);
+    steps_.push_back(found.step);
+    column = found.column;
+    increase += columns_.step(found.step).increase;
+  }
+  column_ = column;
+  return increase;
 }
 
 /// Leaves the checkpoints, the steps of the trace's first stretch, and in `result` the bound that they give.
@@ -88,54 +108,44 @@ void TableSearch::sweep_back(WordView trace, bool may_cap, const Budget& budget,
       std::fill_n(levels_.begin(), block + 1, 0);
       may_cap = false;
     }
-    Id column = steps_.back().column;
-    while (at > block * kBlock) {
-      const Columns::Step step = columns_.before(column, trace[--at], levels_[block]);
-      steps_.push_back(step);
-      column = step.column;
-      total += step.increase;
-    }
+    total += step_back(trace.first(at).subspan(block * kBlock), levels_[block]);
+    at = block * kBlock;
     result.lower_bound = std::max(result.lower_bound, total);
     const bool full = steps_.size() > tuning_.stretch || columns_.bytes() > tuning_.cache_bytes;
-    if (full && at > 0) add_checkpoint(at, column);
+    if (full && at > 0) add_checkpoint(at, column_);
   }
-  if (const Cost first = columns_[steps_.back().column][0]; first != kNever)
-    result.lower_bound = total + first;
+  if (const Cost first = columns_[column_][0]; first != kNever) result.lower_bound = total + first;
 }
 
 void TableSearch::recompute(WordView trace, std::size_t begin, const Checkpoint& checkpoint,
                             const Budget& budget) {
   start_stretch(checkpoint);
-  Id column = steps_.back().column;
-  for (std::size_t at = checkpoint.end; at-- > begin;) {
-    if (at % kBlock == 0) budget.check();
-    const Columns::Step step = columns_.before(column, trace[at], levels_[at / kBlock]);
-    steps_.push_back(step);
-    column = step.column;
+  for (std::size_t at = checkpoint.end; at > begin;) {
+    budget.check();
+    const std::size_t block = (at - 1) / kBlock;
+    step_back(trace.first(at).subspan(block * kBlock), levels_[block]);
+    at = block * kBlock;
   }
 }
 
 /// A run that costs `cost`, or nothing after raising the caps wherever all runs got stuck.
 std::optional<Explanation> TableSearch::follow(WordView trace, std::uint64_t cost, const Budget& budget) {
-  CheapestRuns runs(*automaton_, options_.rules, trace);
-  runs.restart(0);
+  runs_.begin(trace);
   std::vector<std::size_t> stuck;
-  Id at = 0;
+  std::size_t begin = 0;
   for (auto checkpoint = checkpoints_.rbegin(); checkpoint != checkpoints_.rend(); ++checkpoint) {
-    if (at > 0) recompute(trace, at, *checkpoint, budget);
-    CheapestRuns::Column here = columns_[steps_.back().column];
-    for (std::size_t left = checkpoint->end - at; left > 0; --left, ++at) {
-      const CheapestRuns::Column next = columns_[steps_[left - 1].column];
-      if (!runs.pass(at, here, steps_[left].increase, next)) {
-        stuck.push_back(at / kBlock);
-        runs.restart(static_cast<State>(std::ranges::min_element(next) - next.begin()));
-      }
-      here = next;
-      if (at % 1024 == 0 && (budget.spent() || runs.bytes() > budget.memory()))
-        throw OutOfBudget(Budget::reason());
+    if (begin > 0) recompute(trace, begin, *checkpoint, budget);
+    for (WordView left = runs_.coast(steps_); !left.empty();
+         left = runs_.coast(left.first(left.size() - 1))) {
+      const auto at = static_cast<Id>(checkpoint->end - left.size());
+      if (!runs_.pass(at, left.back())) stuck.push_back(at / kBlock);
+      if (at % kBlock != 0) continue;
+      budget.check();
+      if (runs_.bytes() > budget.memory()) throw OutOfBudget("the tied runs outgrow the memory");
     }
+    begin = checkpoint->end;
   }
-  if (stuck.empty()) return runs.finish(columns_[steps_[0].column], cost);
+  if (stuck.empty()) return runs_.finish(columns_.add(checkpoints_[0].column), cost);
   raise_caps(stuck);
   return std::nullopt;
 }

@@ -19,7 +19,7 @@ class TableSearch final : public EditSearch {
  public:
   struct Tuning {
     std::size_t cache_bytes = std::size_t{128} << 20;
-    std::size_t stretch = std::size_t{1} << 21;  ///< the most events between checkpoints
+    std::size_t stretch = std::size_t{1} << 22;  ///< the most events between checkpoints
     std::uint64_t work_before_capping = 3'000'000;
     std::uint64_t work_per_event = 30;  ///< added to that for each event passed
   };
@@ -40,7 +40,9 @@ class TableSearch final : public EditSearch {
   void sweep_back(WordView trace, bool may_cap, const Budget& budget, Explained& result);
   void recompute(WordView trace, std::size_t begin, const Checkpoint& checkpoint, const Budget& budget);
   std::optional<Explanation> follow(WordView trace, std::uint64_t cost, const Budget& budget);
+  void bound_cache();
   void start_stretch(const Checkpoint& checkpoint);
+  std::uint64_t step_back(WordView events, std::uint8_t level);
   void raise_caps(const std::vector<std::size_t>& blocks);
 
   std::unique_ptr<Automaton> automaton_;
@@ -49,9 +51,11 @@ class TableSearch final : public EditSearch {
   Subsets subsets_;
   Liveness liveness_;
   Columns columns_;
+  CheapestRuns runs_;
   std::vector<std::uint8_t> levels_;  // of the caps, by block of events
   std::vector<Checkpoint> checkpoints_;
-  std::vector<Columns::Step> steps_;  // of one stretch, from its end back
+  Word steps_;         // of one stretch, from its end back
+  Id column_ = kNone;  // before the last of them
 };
 
 }  // namespace misstep

@@ -45,7 +45,9 @@ void LogBuilder::end_file() {
   }
 }
 
-void LogBuilder::fail(std::size_t line, std::string_view cause) const { throw InputError({path(), line}, cause); }
+void LogBuilder::fail(std::size_t line, std::string_view cause) const {
+  throw InputError({path(), line}, cause);
+}
 
 void LogBuilder::note(std::size_t line, std::string_view text) {
   log_.notes.push_back(fmt::format("{}:{}: {}", path(), std::max<std::size_t>(line, 1), text));
@@ -87,10 +89,16 @@ Id LogBuilder::keyed_case(std::span<const std::string_view> keys, std::size_t li
   }
   const Log::Case& found = log_.cases[keyed_cases_[number]];
   if (found.line <= lines_before_ && !std::exchange(spans_files_, true)) {
-    note(line, fmt::format("case {} goes on from {}; to keep files apart, give one at a time", excerpt(found.name),
-                           log_.where(found.line).file));
+    note(line, fmt::format("case {} goes on from {}; to keep files apart, give one at a time",
+                           excerpt(found.name), log_.where(found.line).file));
   }
   return keyed_cases_[number];
+}
+
+void LogBuilder::expect_events(std::size_t count) {
+  if (several_files_) return;
+  log_.events.reserve(log_.events.size() + count);
+  log_.lines.reserve(log_.events.capacity());
 }
 
 void LogBuilder::switch_to(Id of) {
@@ -114,7 +122,8 @@ void LogBuilder::set_label(std::string_view label) {
 bool LogBuilder::keeps(std::string_view lifecycle) {
   const std::string stage = lifecycle.empty() ? "complete" : lower(lifecycle);
   lifecycles_.add(stage);
-  const bool wanted = options_.lifecycle.empty() || options_.lifecycle == "all" || stage == lower(options_.lifecycle);
+  const bool wanted =
+      options_.lifecycle.empty() || options_.lifecycle == "all" || stage == lower(options_.lifecycle);
   if (!wanted) ++other_lifecycles_;
   return wanted;
 }
@@ -126,8 +135,10 @@ void LogBuilder::add(Id of, const Record& record, std::size_t line) {
   if (!record.time) return;
   const std::optional<Timestamp> time = clock_.read(*record.time);
   if (!time) {
-    fail(line, fmt::format("{}; write times like 2024-01-31 13:45:00, or give --time none to keep the order of the file",
-                           record.time->empty() ? "the time is missing" : "cannot read the time " + excerpt(*record.time)));
+    fail(line,
+         fmt::format(
+             "{}; write times like 2024-01-31 13:45:00, or give --time none to keep the order of the file",
+             record.time->empty() ? "the time is missing" : "cannot read the time " + excerpt(*record.time)));
   }
   times_.push_back(*time);
 }
@@ -152,9 +163,10 @@ void LogBuilder::sort_by_time(const Log::Case& of, std::span<Id> events) const {
   };
   const std::vector<Id> order = sorted(!clock_.may_be_day_first());
   if (clock_.ambiguous() && order != sorted(true)) {
-    throw InputError(log_.where(of.line), fmt::format("the order of case {} depends on whether dates like {} put the "
-                                                      "day or the month first; give --date-order dmy or mdy",
-                                                      excerpt(of.name), excerpt(clock_.example())));
+    throw InputError(log_.where(of.line),
+                     fmt::format("the order of case {} depends on whether dates like {} put the "
+                                 "day or the month first; give --date-order dmy or mdy",
+                                 excerpt(of.name), excerpt(clock_.example())));
   }
   std::ranges::copy(order, events.begin());
 }
@@ -168,16 +180,20 @@ std::vector<Id> LogBuilder::order_of_events() {
   }
   case_of_ = std::vector<Id>();
   if (times_.empty()) return order;
-  if (times_.size() != order.size()) fail(0, "only some of the logs have times; give --time none, or one at a time");
-  for (const Log::Case& each : log_.cases) sort_by_time(each, std::span(order).subspan(each.first, each.size));
+  if (times_.size() != order.size())
+    fail(0, "only some of the logs have times; give --time none, or one at a time");
+  for (const Log::Case& each : log_.cases)
+    sort_by_time(each, std::span(order).subspan(each.first, each.size));
   return order;
 }
 
 Log LogBuilder::finish() {
   if (log_.files.empty()) throw UsageError("give a log");
-  if (other_lifecycles_ > 0) note(0, fmt::format("skipped {} of other lifecycles", counted(other_lifecycles_, "event")));
+  if (other_lifecycles_ > 0)
+    note(0, fmt::format("skipped {} of other lifecycles", counted(other_lifecycles_, "event")));
   if (options_.lifecycle.empty() && lifecycles_.size() > 1) {
-    note(0, fmt::format("events of the lifecycles {} all count; --lifecycle picks one", list_some(lifecycles_.all())));
+    note(0, fmt::format("events of the lifecycles {} all count; --lifecycle picks one",
+                        list_some(lifecycles_.all())));
   }
   if (!log_.event_labels.empty()) log_.event_labels.resize(log_.events.size(), kNone);
   count_cases();

@@ -42,6 +42,9 @@ class LogBuilder {
   /// The one case of all the records with these keys.
   Id keyed_case(std::span<const std::string_view> keys, std::size_t line);
 
+  /// Makes room for `count` more events, so that the lists need not be copied as they grow.
+  void expect_events(std::size_t count);
+  [[nodiscard]] std::size_t events_in_file() const { return log_.events.size() - events_before_; }
   Id event_named(std::string_view name) { return log_.names.add(name); }
   void add(Id of, Id event, std::size_t line) {
     if (of != current_case_) switch_to(of);

@@ -1,5 +1,8 @@
+#include <filesystem>
+
 #include "misstep/base/text.hpp"
 #include "misstep/formats/log/readers.hpp"
+#include "misstep/formats/log/short_word.hpp"
 
 namespace misstep {
 namespace {
@@ -12,10 +15,12 @@ class PlainReader {
   void read() {
     TextReader text(log_.path(), log_.options().encoding);
     std::string unfinished;
+    bool first = true;
     for (std::string_view piece = text.next(); !piece.empty(); piece = text.next()) {
       log_.budget().check();
       unfinished += piece;
       unfinished.erase(0, scan(unfinished));
+      if (std::exchange(first, false)) expect_rest(piece.size());
       if (unfinished.size() > kMaxName) log_.fail(line_, "an event's name is over the limit of 65,536 bytes");
     }
     scan(unfinished + '\n');
@@ -23,20 +28,40 @@ class PlainReader {
 
  private:
   static constexpr std::size_t kMaxName = 1 << 16;
+  static constexpr std::size_t kMostExpected = 1 << 26;
+  static constexpr int kRecentBits = 12;
+
+  struct Recent {
+    ShortWord word;
+    Id event = kNone;
+  };
+
+  /// Guesses from the `bytes` read so far, with an eighth to spare.
+  void expect_rest(std::size_t bytes) {
+    std::error_code failed;
+    const std::uintmax_t size = std::filesystem::file_size(log_.path(), failed);
+    if (!failed)
+      log_.expect_events(std::min<std::size_t>(size / bytes * log_.events_in_file() / 8 * 9, kMostExpected));
+  }
 
   /// Adds the names that end within `text`, and returns where the rest begins. The string's final NUL stops
   /// the inner loop, as any control character does.
   std::size_t scan(const std::string& text) {
     const char* const end = text.data() + text.size();
     for (const char* at = text.data(); at != end;) {
+      at = add_recent(at, end);
       if (is_space(*at)) {
         if (*at++ == '\n') next_line();
         continue;
       }
+      if (at == end) break;
       const char* const first = at;
       while (static_cast<unsigned char>(*at) > ' ' && *at != '@') ++at;
       if (is_space(*at) && *first != '"') {
-        add({first, at});
+        const Id event = add({first, at});
+        if (end - first < ShortWord::kBytes) continue;
+        const ShortWord word = ShortWord::at(first);
+        if (word.length < ShortWord::kBytes) recent_[word.hash(kRecentBits)] = {word, event};
         continue;
       }
       const std::size_t length = add_unusual({first, end});
@@ -44,6 +69,20 @@ class PlainReader {
       at = first + length;
     }
     return text.size();
+  }
+
+  /// The quick way through a long trace: adds plain names that were seen lately, each with one blank after
+  /// it.
+  const char* add_recent(const char* at, const char* end) {
+    while (end - at >= ShortWord::kBytes && case_ != kNone) {
+      const ShortWord word = ShortWord::at(at);
+      const Recent& recent = recent_[word.hash(kRecentBits)];
+      if (recent.event == kNone || recent.word != word || !is_space(at[word.length])) break;
+      log_.add(case_, recent.event, line_);
+      at += word.length + 1;
+      if (at[-1] == '\n') next_line();
+    }
+    return at;
   }
 
   /// Adds the quoted or labelled name that starts `text` and returns its length, or 0 if it is unfinished.
@@ -63,9 +102,11 @@ class PlainReader {
     return end;
   }
 
-  void add(std::string_view name) {
+  Id add(std::string_view name) {
     if (case_ == kNone) case_ = log_.new_case(case_a_line_ ? std::to_string(line_) : "", line_);
-    log_.add(case_, log_.event_named(name), line_);
+    const Id event = log_.event_named(name);
+    log_.add(case_, event, line_);
+    return event;
   }
 
   void next_line() {
@@ -77,6 +118,7 @@ class PlainReader {
   bool case_a_line_;
   Id case_ = kNone;
   std::size_t line_ = 1;
+  std::vector<Recent> recent_ = std::vector<Recent>(1 << kRecentBits);  // by hash
 };
 
 }  // namespace
