@@ -49,7 +49,9 @@ def read_tasks(table: Path) -> list[Task]:
 
 def size_of(file: Path) -> int:
     """Tokens outside comments, so that deleting white space gains nothing."""
-    comment, token = (r"--.*", r":=|<->|->|!=|[\w.$#@\[\]-]+|\S") if file.suffix == ".smv" else (r"(?m)^c.*", r"\S+")
+    comment, token = (
+        (r"--.*", r":=|<->|->|!=|[\w.$#@\[\]-]+|\S") if file.suffix == ".smv" else (r"(?m)^c.*", r"\S+")
+    )
     return len(re.findall(token, re.sub(comment, "", file.read_text())))
 
 
@@ -98,7 +100,9 @@ def run_misstep(misstep: Path, task: Task) -> tuple[Result, float]:
     """The result, and the share of the time in which no test ran."""
     with tempfile.TemporaryDirectory() as folder:
         place = Workplace(task, Path(folder))
-        result = place.reduce([misstep, "reduce", task.file, "-o", place.copy, "--test", place.test, "--json"], 1e9)
+        result = place.reduce(
+            [misstep, "reduce", task.file, "-o", place.copy, "--test", place.test, "--json"], 1e9
+        )
         report = json.loads((place.folder / "output").read_text())
         return result, 1 - report["test_seconds"] / report["seconds"]
 
@@ -107,7 +111,17 @@ def run_peer(peer: str, misstep: Path, task: Task, most_runs: int) -> Result:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         place = Workplace(task, Path(folder))
         commands: dict[str, list[str | Path]] = {
-            "ddmin": [misstep, "reduce", task.file, "-o", place.copy, "--test", place.test, "--algorithm", "ddmin"],
+            "ddmin": [
+                misstep,
+                "reduce",
+                task.file,
+                "-o",
+                place.copy,
+                "--test",
+                place.test,
+                "--algorithm",
+                "ddmin",
+            ],
             "cvise": ["cvise", "--not-c", "-n", "1", "--tidy", "--skip-key-off", place.test, place.copy.name],
         }
         return place.reduce(commands[peer], most_runs)
@@ -122,7 +136,9 @@ def main() -> None:
     parser.add_argument("tasks", metavar="TASKS", nargs="?", type=Path, default=HERE / "tasks.tsv")
     parser.add_argument("--misstep", type=Path, default=HERE.parents[1] / "build/misstep")
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
-    parser.add_argument("--peer-runs", type=int, default=10_000, help="stop a peer after about so many runs, marked *")
+    parser.add_argument(
+        "--peer-runs", type=int, default=10_000, help="stop a peer after about so many runs, marked *"
+    )
     arguments = parser.parse_args()
     misstep = arguments.misstep.resolve()
 

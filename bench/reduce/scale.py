@@ -24,14 +24,19 @@ exec "{root}/examples/reduce/no-units.sh" "$1"
 def write_formula(file: Path, clauses: int) -> None:
     rng = random.Random(clauses)
     variables = range(1, clauses // 2 + 1)
-    lines = [" ".join(f"{rng.choice(('', '-'))}{v}" for v in rng.sample(variables, 3)) + " 0" for _ in range(clauses)]
+    lines = [
+        " ".join(f"{rng.choice(('', '-'))}{v}" for v in rng.sample(variables, 3)) + " 0"
+        for _ in range(clauses)
+    ]
     for at, clause in zip(rng.sample(range(clauses), len(CONTRADICTION)), CONTRADICTION, strict=True):
         lines[at] = clause
     file.write_text(f"p cnf {len(variables)} {clauses}\n" + "\n".join(lines) + "\n")
 
 
 def solver_kilobytes(formula: Path) -> int:
-    run = subprocess.run(["time", "-f", "%M", "cadical", "-q", "-n", formula], capture_output=True, check=False)
+    run = subprocess.run(
+        ["time", "-f", "%M", "cadical", "-q", "-n", formula], capture_output=True, check=False
+    )
     return int(run.stderr.split()[-1])
 
 
@@ -40,7 +45,16 @@ def measure(misstep: Path, clauses: int, folder: Path) -> str:
     write_formula(formula, clauses)
     test.write_text(TEST.format(peak=peak, root=ROOT))
     test.chmod(0o755)
-    command: list[str | Path] = [misstep, "reduce", formula, "-o", folder / "small.cnf", "--test", test, "--json"]
+    command: list[str | Path] = [
+        misstep,
+        "reduce",
+        formula,
+        "-o",
+        folder / "small.cnf",
+        "--test",
+        test,
+        "--json",
+    ]
     report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
     cells = [
         f"{clauses:,}",

@@ -66,6 +66,12 @@ TEST_F(ReduceCommand, KeepsTwoSolversInDisagreement) {
   EXPECT_THAT(agreed.err, HasSubstr("is not interesting: the commands agree"));
 }
 
+TEST_F(ReduceCommand, KeepsTheVerdictOfACheckerThatAlwaysExitsZero) {
+  const Outcome outcome = reduce("examples/reduce/lift.smv", {"--", "examples/reduce/tiny-checker", "{}"});
+  EXPECT_EQ(outcome.err, "Keeping exit status 0 and \"is false\".\n");
+  EXPECT_EQ(result(), "MODULE main\nSPEC AG FALSE\n");
+}
+
 TEST_F(ReduceCommand, DoesNotSlideFromOneAbortOfDepqbfToAnother) {
   const std::string input = files_.add("twice.qdimacs", "p cnf 3 2\na 1 2 0\ne 3 2 0\n1 2 0\n-1 3 0\n");
   const Outcome outcome = reduce(input, {"--", "depqbf", "{}"});

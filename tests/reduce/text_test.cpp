@@ -42,6 +42,19 @@ TEST(ReduceText, HalvesALongListOnOneLine) {
   EXPECT_LT(runs, 300);
 }
 
+TEST(ReduceText, HalvesADeepNest) {
+  std::string text;
+  for (int level = 0; level < 2000; ++level) text += "f(";
+  text += "core" + std::string(2000, ')');
+  int runs = 0;
+  const Reduction reduction = reduce_while("nest", text, [&runs](const std::string& candidate) {
+    ++runs;
+    return balanced(candidate) && holds(candidate, "core)))");
+  });
+  EXPECT_EQ(reduction.content, "(((core)))");
+  EXPECT_LT(runs, 300);
+}
+
 TEST(ReduceText, TakesAnyBytes) {
   const std::string needed("\xff\0", 2);
   EXPECT_EQ(reduce_while("blob", "\x01)]}" + needed + "\r\n{[(",

@@ -80,6 +80,22 @@ std::vector<Chunk> bracket_pairs(std::string_view text) {
   return pairs;
 }
 
+/// A pair that lies deepest, and those around it, outermost first.
+std::vector<Chunk> deepest_nest(std::string_view text) {
+  std::vector<Chunk> pairs = bracket_pairs(text);
+  std::vector<std::size_t> ends;
+  std::size_t depth = 0;
+  std::size_t innermost = 0;
+  for (const Chunk pair : pairs) {
+    while (!ends.empty() && ends.back() <= pair.begin) ends.pop_back();
+    ends.push_back(pair.end);
+    if (ends.size() > depth) innermost = pair.begin;
+    depth = std::max(depth, ends.size());
+  }
+  std::erase_if(pairs, [innermost](Chunk pair) { return !pair.holds(innermost); });
+  return pairs;
+}
+
 /// Each with the separator after it.
 std::vector<Chunk> elements_at(std::string_view text, std::size_t wanted) {
   std::vector<Chunk> elements;
@@ -139,6 +155,17 @@ Pass<std::string> drop_elements(std::size_t depth) {
           [depth](const std::string& text, Chunk chunk) {
             const std::vector<Chunk> all = elements_at(text, depth);
             return without_elements(text, std::span(all).subspan(chunk.begin, chunk.end - chunk.begin));
+          }};
+}
+
+Pass<std::string> drop_levels() {
+  return {"nesting",
+          [](const std::string& text) { return std::max<std::size_t>(deepest_nest(text).size(), 1) - 1; },
+          [](const std::string& text, Chunk levels) {
+            const std::vector<Chunk> nest = deepest_nest(text);
+            const Chunk outer = nest[levels.begin];
+            const Chunk inner = nest[levels.end];
+            return without(without(text, {inner.end, outer.end}), {outer.begin, inner.begin});
           }};
 }
 

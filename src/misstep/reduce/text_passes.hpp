@@ -20,6 +20,8 @@ namespace misstep {
 /// Drops whole elements from inside `depth` pairs of brackets. An element ends in `,` or `;`, or in a closing
 /// bracket before a line end or an opening one: a function, a statement, a member of a list, an S-expression.
 [[nodiscard]] Pass<std::string> drop_elements(std::size_t depth);
+/// Drops levels from the deepest nest of brackets: an inner pair takes the place of an outer one.
+[[nodiscard]] Pass<std::string> drop_levels();
 /// Drops a pair of brackets with its contents, the contents alone, or the brackets alone. Outer pairs come
 /// first.
 [[nodiscard]] Pass<std::string> drop_brackets();

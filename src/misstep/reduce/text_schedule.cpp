@@ -54,6 +54,7 @@ void reduce_events(Session& session) { reduce_by_levels(session, {drop_lines(), 
 void reduce_text(Session& session) {
   reduce_bytes(session, drop_tokens(), "token", [](TextShrinker& shrinker) {
     shrinker.halve({drop_lines(), drop_elements(0), drop_elements(1), drop_elements(2)});
+    shrinker.halve({drop_levels()});
     for (std::size_t depth = 3; depth < kDeepestList; ++depth) shrinker.halve({drop_elements(depth)});
     shrinker.settle({{drop_lines()}, {drop_brackets()}});
     shrinker.halve({drop_tokens()});
