@@ -88,8 +88,18 @@ TEST(TestNondeterministic, FindsARareFaultAsOftenAsItStates) {
   EXPECT_LT(missed, 130);
 }
 
+TEST(TestNondeterministic, ShowsAPlainFaultOfAModelWithManySetsOfStates) {
+  Random random(1);
+  const Model model = random_choices({.states = 24}, 3, random);
+  Model system = model;
+  system.edges.push_back({model.edges.front().to, 0, 0, system.outputs.add("wrong")});
+  const TestResult result = test_against(model, system);
+  ASSERT_EQ(result.verdict, Verdict::kFail);
+  EXPECT_EQ(result.outputs[result.failure->observed.back()], "wrong");
+}
+
 TEST(TestNondeterministic, NamesTheStatesThatTheSystemNeverReached) {
-  Model model = named(Mealy(2, 1), 2);
+  Model model = named(Mealy(3, 1), 2);
   model.edges = {{0, 0, 0, 0}, {0, 1, 0, 1}, {1, 0, 0, 0}};
   EXPECT_THAT(test_against(model, with_first_choices(model)).claim,
               HasSubstr("Never reached, as the model allows: s1."));

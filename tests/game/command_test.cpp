@@ -84,6 +84,13 @@ TEST(GameCommand, GivesOddsWithinAHorizonAndWinsWithAReset) {
   EXPECT_EQ(reset.number("/chance_per_try"), 0.5);
 }
 
+TEST(GameCommand, DoesNotIdleAwayALongHorizon) {
+  const Outcome outcome = run_misstep({"game", kLink, kDuplicating, "--horizon", "5000", "--max-steps", "200",
+                                       "--json", "--against", kDuplicating});
+  EXPECT_EQ(outcome.field("/play/end"), R"("won")");
+  EXPECT_EQ(outcome.out.find("busy"), std::string::npos);
+}
+
 TEST(GameCommand, PlaysOnAProcess) {
   const Outcome faulty =
       run_misstep({"game", kLink, kDuplicating, "--json", "--", "examples/link/link.sh", "--duplicate"});

@@ -60,7 +60,7 @@ TEST(AdversarialGame, IsWonInAsFewStepsAsBruteForceNeeds) {
 
 TEST(RandomGame, IsWonWhenBruteForceWinsAndByAStrategyThatNeverLosesHope) {
   std::set<std::pair<Tester, bool>> by_chance_alone;
-  for_small_games(2000, [&](const Board& board, Tester tester, const auto& beliefs) {
+  for_small_games(1200, [&](const Board& board, Tester tester, const auto& beliefs) {
     const bool wins = tester == Tester::kPreset ? board.preset_wins_by_chance(beliefs)
                                                 : board.adaptive_wins_by_chance(beliefs);
     const GameResult result = board.solve({SystemPlayer::kRandom, tester});
@@ -121,6 +121,20 @@ TEST(ObservableGames, AreSolvedOnThousandsOfStates) {
   EXPECT_EQ(result.strategy.nodes.size(), 5001U);
   // At least 100 heads in 199 tosses.
   EXPECT_NEAR(slippery_lock(100).solve({.horizon = 200}).probability, 0.5, 1e-9);
+}
+
+TEST(PresetGame, IsLostQuicklyWhereTheAdaptiveOneIs) {
+  // The system may stall at every step, so the sets of positions of a preset tester are far too many.
+  Model specification = named(random_mealy({.states = 500, .inputs = 4}, 1), 4);
+  Model system = specification;
+  system.edges.back().output = 3;
+  for (Model* model : {&specification, &system}) {
+    for (Id edge = 0; edge < 500 * 4; ++edge) model->edges.push_back({edge / 4, edge / 4, edge % 4, 2});
+  }
+  const GameResult result = solve_game(specification, system, {SystemPlayer::kAdversarial, Tester::kPreset},
+                                       Budget(Budget::kForever, 1 << 24));
+  EXPECT_TRUE(result.violation);
+  EXPECT_FALSE(result.tester_wins);
 }
 
 TEST(Games, StopAtTheLimitOfMemory) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "misstep/base/random.hpp"
@@ -42,6 +43,7 @@ class RepeatedTest {
 
   void run(TestResult& result) {
     try {
+      if (observer_.size() > model_.states.size()) stroll();
       while (run_once() && strays_ < kMostStrays) strays_ += kStraysPerReset;
       conclude(result);
     } catch (Walker::Forbidden& forbidden) {
@@ -57,6 +59,15 @@ class RepeatedTest {
   }
 
  private:
+  /// Random runs, which show a plain fault at once where many sets of states make the checks slow to plan.
+  void stroll() {
+    const std::uint64_t run_length = 4 * model_.states.size();
+    for (std::uint64_t step = 0; step < repeats_ * model_.edges.size(); ++step) {
+      if (step % run_length == 0 && !options_.no_reset) walker_.reset();
+      walker_.step(random_.below(model_.inputs.size()));
+    }
+  }
+
   /// One run, or without a reset one stretch of the only run. Says whether there was anything to do.
   bool run_once() {
     if (options_.no_reset) {
@@ -101,23 +112,27 @@ class RepeatedTest {
     });
   }
 
-  /// The states of the model that are in a node at which `holds`, or with `in_any` false those that are not.
-  [[nodiscard]] std::string states_where(const std::function<bool(Id)>& holds, bool in_any) const {
-    std::vector<bool> held(model_.states.size());
+  /// The states of the model that are in a node at which `holds`.
+  [[nodiscard]] std::set<State> states_where(const std::function<bool(Id)>& holds) const {
+    std::set<State> states;
     for (Id node = 0; node < observer_.size(); ++node) {
-      for (const State state : observer_.states(node)) held[state] = held[state] || holds(node);
+      if (holds(node)) states.insert(observer_.states(node).begin(), observer_.states(node).end());
     }
-    Word states;
-    for (State state = 0; state < held.size(); ++state) {
-      if (held[state] == in_any) states.push_back(state);
-    }
-    return list_some(model_.states.spell(states));
+    return states;
+  }
+
+  [[nodiscard]] std::string listed(const std::set<State>& states) const {
+    return list_some(model_.states.spell(Word(states.begin(), states.end())));
   }
 
   void conclude(TestResult& result) const {
-    const std::string unseen = states_where([this](Id node) { return walker_.ever_reached(node); }, false);
+    std::set<State> unreached = states_where([](Id) { return true; });
+    for (const State state : states_where([this](Id node) { return walker_.ever_reached(node); })) {
+      unreached.erase(state);
+    }
+    const std::string unseen = listed(unreached);
     const std::string rare =
-        states_where([this](Id node) { return walker_.ever_reached(node) && agenda_.pending(node); }, true);
+        listed(states_where([this](Id node) { return walker_.ever_reached(node) && agenda_.pending(node); }));
     result.passed = driver_.tests();
     if (strays_ >= kMostStrays || (options_.no_reset && !rare.empty())) {
       result.claim =
@@ -126,12 +141,11 @@ class RepeatedTest {
     }
     result.verdict = Verdict::kPass;
     result.claim = fmt::format(
-        "Every answer was one that the model allows. Each check of each transition{} was made {}.\n"
+        "Every answer was one that the model allows. Each check of each transition reached{} was made {}.\n"
         "So a single fault, behind up to {}, that one check shows at least {:g}% of the time would have "
         "been found with confidence {:g}%.",
-        rare.empty() && unseen.empty() ? "" : ", but for those of the states below,",
-        counted(repeats_, "time"), counted(options_.extra_states, "extra state"), options_.min_chance * 100,
-        options_.confidence * 100);
+        rare.empty() ? "" : " often enough", counted(repeats_, "time"),
+        counted(options_.extra_states, "extra state"), options_.min_chance * 100, options_.confidence * 100);
     if (options_.no_reset)
       result.claim += " Without a reset, the check must show it wherever in the run it is made.";
     if (!rare.empty()) result.claim += fmt::format("\nReached too rarely to be checked in full: {}.", rare);

@@ -19,7 +19,7 @@ constexpr double kTolerance = 1e-12;
 class InformedOdds {
  public:
   InformedOdds(const Arena& arena, Id horizon, const Budget& budget)
-      : rows_(1, std::vector<double>(arena.size())) {
+      : rows_(1, std::vector<double>(arena.size())), delay_(arena.size()) {
     rows_[0][Arena::kWon] = 1;
     while (rows_.size() <= horizon) {
       require_memory(2 * rows_.size() * arena.size() * sizeof(double), budget,
@@ -35,6 +35,9 @@ class InformedOdds {
         }
       }
       if (row == rows_.back()) break;
+      for (Id position = 0; position < arena.size(); ++position) {
+        delay_[position] += static_cast<double>(rows_.size()) * (row[position] - rows_.back()[position]);
+      }
       rows_.push_back(std::move(row));
     }
   }
@@ -42,9 +45,12 @@ class InformedOdds {
   double operator()(Id steps, Id position) const {
     return rows_[std::min<std::size_t>(steps, rows_.size() - 1)][position];
   }
+  /// The mean steps to a win, counting no win as 0.
+  [[nodiscard]] double delay(Id position) const { return delay_[position]; }
 
  private:
   std::vector<std::vector<double>> rows_;
+  std::vector<double> delay_;
 };
 
 /// Positions with their probabilities.
@@ -111,8 +117,8 @@ class OddsSearch {
     bool settled = false;
   };
   struct Try {
-    double won = 0;       // at once
-    double distance = 0;  // the mean that is left: breaks ties, so that a long horizon is not idled away
+    double won = 0;    // at once
+    double delay = 0;  // the mean that is left: breaks ties, so that a long horizon is not idled away
     Id first_branch = 0;
     Id branch_count = 0;
   };
@@ -159,7 +165,7 @@ class OddsSearch {
           attempt.won += share;
         } else if (share * informed_(steps_after, outcome.to) > 0) {
           by_output[tester_ == Tester::kAdaptive ? outcome.output : kNone][outcome.to] += share;
-          attempt.distance += share * arena_.distance(outcome.to);
+          attempt.delay += share * informed_.delay(outcome.to);
         }
       }
     }
@@ -178,23 +184,30 @@ class OddsSearch {
     return sum;
   }
 
+  /// Of the inputs with the highest `bound`, but for rounding, the one that wins soonest.
+  [[nodiscard]] Input best_try(std::span<const Try> tries, double Node::* bound) const {
+    double highest = 0;
+    for (const Try& attempt : tries) highest = std::max(highest, value(attempt, bound));
+    Input best = kNone;
+    for (Input input = 0; input < tries.size(); ++input) {
+      if (value(tries[input], bound) < highest * (1 - kTolerance / 2)) continue;
+      if (best == kNone || tries[input].delay < tries[best].delay) best = input;
+    }
+    return best;
+  }
+
   /// Tightens the bounds of an expanded node. Returns the child to look at next, or `kNone` if it is settled.
   Id back_up(Id at) {
     Node& node = nodes_[at];
     const std::span<const Try> tries = std::span(tries_).subspan(node.first_try, arena_.input_count());
-    node.upper = 0;
-    for (Input input = 0; input < tries.size(); ++input) {
-      node.upper = std::max(node.upper, value(tries[input], &Node::upper));
-      const double lower = value(tries[input], &Node::lower);
-      if (lower > node.lower) std::tie(node.lower, node.best) = std::pair(lower, input);
-    }
-    const Try* promising = nullptr;
-    for (const Try& attempt : tries) {
-      if (value(attempt, &Node::upper) < node.upper * (1 - kTolerance / 2)) continue;
-      if (promising == nullptr || attempt.distance < promising->distance) promising = &attempt;
-    }
-    const Id next = least_known(*promising);
-    node.settled = next == kNone || node.lower >= node.upper * (1 - words_[at][0] * kTolerance);
+    const Input hopeful = best_try(tries, &Node::upper);
+    node.upper = value(tries[hopeful], &Node::upper);
+    const Id next = least_known(tries[hopeful]);
+    node.settled =
+        next == kNone || value(tries[hopeful], &Node::lower) >= node.upper * (1 - words_[at][0] * kTolerance);
+    const Input best = node.settled ? hopeful : best_try(tries, &Node::lower);
+    node.lower = value(tries[best], &Node::lower);
+    node.best = node.lower > 0 ? best : kNone;
     return node.settled ? kNone : next;
   }
 

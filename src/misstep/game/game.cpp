@@ -21,6 +21,8 @@ constexpr std::uint64_t kFirstExtent = 1 << 10;
 constexpr std::uint64_t kGrowth = 8;
 constexpr std::uint64_t kLastExtentToImprove = 1 << 19;
 
+Id grown(Id extent) { return std::min<std::uint64_t>(extent * kGrowth, kNone); }
+
 void record(SureWin win, Id explored_depth, GameResult& result) {
   result.tester_wins = true;
   result.strategy = std::move(win.strategy);
@@ -50,11 +52,23 @@ bool decide_within(const Players& players, Id extent, const Budget& budget, Game
   return beliefs.explored_depth() >= horizon;
 }
 
+/// What an adaptive tester cannot win, a preset one cannot either. Its beliefs are much smaller, so it looks
+/// further ahead.
+bool lost_even_adaptively(const Players& players, Id extent, const Budget& budget, const GameResult& result) {
+  if (result.rules.tester == Tester::kAdaptive || result.tester_wins) return false;
+  GameResult stronger{.rules = result.rules};
+  stronger.rules.tester = Tester::kAdaptive;
+  return decide_within(players, grown(grown(extent)), budget, stronger) && !stronger.tester_wins;
+}
+
 /// A reset is left out: what survives from the start survives again after each reset.
 void decide(const Players& players, const Budget& budget, GameResult& result) {
   try {
-    std::uint64_t extent = kFirstExtent;
-    while (!decide_within(players, std::min<std::uint64_t>(extent, kNone), budget, result)) extent *= kGrowth;
+    Id extent = kFirstExtent;
+    while (!decide_within(players, extent, budget, result) &&
+           !lost_even_adaptively(players, extent, budget, result)) {
+      extent = grown(extent);
+    }
   } catch (const OutOfBudget&) {
     if (!result.tester_wins) throw;
   }

@@ -6,6 +6,7 @@
 
 #include "misstep/identify/homing.hpp"
 #include "misstep/identify/splitting_tree.hpp"
+#include "misstep/model/word_set.hpp"
 
 namespace misstep {
 namespace {
@@ -79,16 +80,20 @@ ExperimentGraph rival_graph(const Mealy& machine, State state) {
 
 /// What is known without a search: a state with an equivalent has no word, and one with its own leaf has.
 std::vector<Experiment> evident_sequences(const Mealy& machine, WordView states, const Budget& budget) {
+  constexpr std::size_t kBytesPerInput = 200;  // with its name in a report
   const std::vector<State> equivalent = equivalent_partners(machine, budget);
   const AdaptiveSequence tree = adaptive_sequence(machine, budget);
   std::vector<Id> sharing(tree.nodes.size());
   for (const Id leaf : tree.leaf) ++sharing[leaf];
   std::vector<Experiment> known(states.size());
+  std::size_t inputs = 0;
   for (std::size_t at = 0; at < states.size(); ++at) {
     budget.check();
     const State state = states[at];
     if (equivalent[state] != kNone) known[at] = {.exists = false, .confused = {equivalent[state]}};
     if (sharing[tree.leaf[state]] == 1) known[at] = {.exists = true, .sequence = tree.word(state)};
+    inputs += known[at].sequence.size();
+    require_memory(inputs * kBytesPerInput, budget, "the unique sequences of all states");
   }
   return known;
 }
