@@ -105,7 +105,7 @@ class Explain final : public Command {
 
   std::vector<std::string> files_;
   SpecOptions specification_;
-  LogOptions log_;
+  LogOptions log_{.encoding = "UTF-8"};
   std::string header_;
   bool ignore_unknown_ = false;
   ExplainOptions explain_;

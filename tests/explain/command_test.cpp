@@ -130,6 +130,20 @@ TEST(ExplainCommand, NeverSaysThatAnEmptyOrForeignLogConforms) {
               HasSubstr("the log shares no event with --regex. The log has: A, B. The specification has: a"));
 }
 
+TEST(ExplainCommand, PointsOutANameThatIsNearlyRight) {
+  const Outcome run = explain_trace("open close", "open Close.");
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, HasSubstr(R"(the log has "Close." for "close")"));
+}
+
+TEST(ExplainCommand, SkipsARowWithoutACaseOnlyIfItsEventIsForeign) {
+  const Words columns{"--format", "csv", "--event", "1", "--case", "2"};
+  EXPECT_EQ(explain_trace("open close", "open,1\nheartbeat\nclose,1\n", columns).field("/skipped_lines"),
+            "1");
+  EXPECT_THAT(explain_trace("open close", "open,1\nclose\nclose,1\n", columns).err,
+              HasSubstr(R"(:2: the event "close" has no case)"));
+}
+
 TEST(ExplainCommand, FindsTheLeakInARealStrace) {
   const Files files;
   const std::string program = files.path("count");

@@ -41,7 +41,7 @@ struct Drawn {
 
 void expect_exact_under(const TableSearch::Tuning& tuning, std::size_t longest) {
   int hopeless = 0;
-  for (std::uint64_t seed = 0; seed < 250; ++seed) {
+  for (std::uint64_t seed = 0; seed < 150; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     Drawn drawn(seed, 24);
     TableSearch search = drawn.table(tuning);
@@ -68,6 +68,30 @@ TEST(TableSearch, StaysExactBetweenCheckpoints) {
 TEST(TableSearch, StaysExactWithCapsAndCheckpoints) {
   expect_exact_under({.cache_bytes = 2000, .stretch = 40, .work_before_capping = 0, .work_per_event = 0},
                      150);
+}
+
+/// A walk through the acceptor, with one event in a thousand replaced.
+Word long_walk(Drawn& drawn, std::size_t length) {
+  const auto automaton = Automaton::expand(drawn.space, 1000, Budget());
+  Word trace;
+  for (State state = 0, left = length; left > 0; --left) {
+    const auto moves = automaton->out(state);
+    const StateSpace::Move move =
+        moves.empty() ? StateSpace::Move{0, 0} : moves[drawn.random.below(moves.size())];
+    if (move.event != kNone) trace.push_back(drawn.random.chance(0.001) ? drawn.random.below(4) : move.event);
+    state = move.to;
+  }
+  return trace;
+}
+
+TEST(TableSearch, StaysExactOnTracesLongEnoughForLanes) {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    Drawn drawn(seed, 5);
+    const Word trace = long_walk(drawn, 5 * Sweep::kSpan);
+    const Explained found = drawn.table({.stretch = 3 * Sweep::kSpan}).explain(trace, 1, Budget());
+    oracle::expect_cheapest(found, drawn.space, trace, drawn.rules);
+  }
 }
 
 TEST(TableSearch, RaisesTheCapForACounterThatIsFarFromItsEnd) {

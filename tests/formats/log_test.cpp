@@ -49,6 +49,7 @@ TEST(PlainEvents, KeepNamesOfAnyLengthApartAcrossTheBlocksOfALongFile) {
 TEST(CsvLog, IsTheSameHoweverItWasSaved) {
   for (const char* const text : {
            "case,event\nNA,open\nb,read\nNA,close\n",
+           "case,event\rNA,open\rb,read\rNA,close\r",
            "Case ID;Activity\r\nNA;open\r\nb;read\r\n;\r\nNA;close",
            "\xef\xbb\xbf"
            "Export of March\n\ncase\tevent\tnote\nNA\topen\nb\tread\tx\textra\nNA\tclose\t\n",

@@ -2,11 +2,14 @@
 
 #include <archive.h>
 #include <fmt/core.h>
+#include <simdjson.h>
 #include <unicode/ucnv.h>
 
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "misstep/base/budget.hpp"
@@ -105,7 +108,11 @@ struct TextReader::Decoder {
     to.adoptInstead(ucnv_open("UTF-8", &status));
     ucnv_setToUCallBack(from.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
     if (U_FAILURE(status) != 0) throw UsageError(fmt::format("{} is not a known encoding", excerpt(name)));
+    unchanged = name == "UTF-8";
+    advice = encoding.empty() ? "" : ", or name its --encoding";
   }
+
+  std::string_view next();
 
   std::string path;
   ByteReader bytes;
@@ -118,6 +125,10 @@ struct TextReader::Decoder {
   UChar* pivot_target = pivot.data();
   std::vector<char> output = std::vector<char>(2 * kBlock);
   std::size_t line = 1;
+  const char* advice = "";
+  bool unchanged = false;  // every piece so far was whole UTF-8, and was handed on without a copy
+  std::optional<bool> ends_lines_by_cr;
+  std::string with_line_feeds;
 };
 
 TextReader::TextReader(const std::string& path, const std::string& encoding)
@@ -125,27 +136,40 @@ TextReader::TextReader(const std::string& path, const std::string& encoding)
 
 TextReader::~TextReader() = default;
 
-std::string_view TextReader::next() {
-  Decoder& d = *decoder_;
+std::string_view TextReader::Decoder::next() {
   for (;;) {
-    if (d.input.empty()) d.input = d.bytes.next();
-    const bool last = d.input.empty();
-    const char* const first = last ? "" : d.input.data();
+    if (input.empty()) input = bytes.next();
+    unchanged = unchanged && simdjson::validate_utf8(input.data(), input.size());
+    if (unchanged) {
+      line += count_lines(input);
+      return std::exchange(input, {});
+    }
+    const bool last = input.empty();
+    const char* const first = last ? "" : input.data();
     const char* source = first;
-    char* target = d.output.data();
+    char* target = output.data();
     UErrorCode status = U_ZERO_ERROR;
-    ucnv_convertEx(d.to.getAlias(), d.from.getAlias(), &target, target + d.output.size(), &source,
-                   first + d.input.size(), d.pivot.data(), &d.pivot_source, &d.pivot_target,
-                   d.pivot.data() + d.pivot.size(), 0, static_cast<UBool>(last), &status);
-    d.input.remove_prefix(static_cast<std::size_t>(source - first));
-    const std::string_view piece(d.output.data(), target);
-    d.line += count_lines(piece);
+    ucnv_convertEx(to.getAlias(), from.getAlias(), &target, target + output.size(), &source,
+                   first + input.size(), pivot.data(), &pivot_source, &pivot_target,
+                   pivot.data() + pivot.size(), 0, static_cast<UBool>(last), &status);
+    input.remove_prefix(static_cast<std::size_t>(source - first));
+    const std::string_view piece(output.data(), target);
+    line += count_lines(piece);
     if (U_FAILURE(status) != 0 && status != U_BUFFER_OVERFLOW_ERROR) {
-      throw InputError({d.path, d.line},
-                       fmt::format("this line is not {} text; save the file as UTF-8", d.name));
+      throw InputError({path, line},
+                       fmt::format("this line is not {} text; save the file as UTF-8{}", name, advice));
     }
     if (last || !piece.empty()) return piece;
   }
+}
+
+std::string_view TextReader::next() {
+  Decoder& d = *decoder_;
+  const std::string_view piece = d.next();
+  if (!d.ends_lines_by_cr) {
+    d.ends_lines_by_cr = piece.find('\n') == std::string_view::npos && piece.find('\r') < piece.size() - 1;
+  }
+  return *d.ends_lines_by_cr ? d.with_line_feeds = replace_all(piece, "\r", "\n") : piece;
 }
 
 LineReader::LineReader(const std::string& path, const std::string& encoding)

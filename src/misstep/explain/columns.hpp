@@ -56,6 +56,7 @@ class Columns {
     return known != nullptr ? *known : compute(column, event, level);
   }
   [[nodiscard]] Step step(Id number) const { return steps_[number]; }
+  [[nodiscard]] std::size_t step_count() const { return steps_.size(); }
   /// Valid until a column is added.
   [[nodiscard]] std::span<const Cost> operator[](Id column) const { return columns_[column]; }
   Id add(std::span<const Cost> column) { return columns_.add(column); }

@@ -27,7 +27,8 @@ std::vector<Deviation> recurring_deviations(const Inquiry& inquiry, const Explai
       const Id context = context_of(inquiry, of, edit);
       const auto [entry, fresh] = numbers.try_emplace({edit.op, edit.event, context}, deviations.size());
       if (fresh) {
-        deviations.push_back({edit.op, edit.event, context, 0, 0, inquiry.log().line_of(of, edit.at)});
+        const Id shown = edit.op == EditOp::kInsert && edit.at > 0 ? edit.at - 1 : edit.at;
+        deviations.push_back({edit.op, edit.event, context, 0, 0, inquiry.log().line_of(of, shown)});
         last_seen_in.push_back(nullptr);
       }
       Deviation& deviation = deviations[entry->second];
@@ -35,7 +36,8 @@ std::vector<Deviation> recurring_deviations(const Inquiry& inquiry, const Explai
       if (std::exchange(last_seen_in[entry->second], &variant) != &variant) deviation.cases += variant.cases;
     }
   }
-  std::ranges::stable_sort(deviations, std::greater{}, [](const Deviation& each) { return std::pair(each.cases, each.times); });
+  std::ranges::stable_sort(deviations, std::greater{},
+                           [](const Deviation& each) { return std::pair(each.cases, each.times); });
   return deviations;
 }
 
@@ -49,7 +51,8 @@ double fitness(const Inquiry& inquiry, const ExplainedCases& result) {
     }
     const std::vector<Edit>& edits = variant.explanations[0].edits;
     edited += edits.size() * variant.cases;
-    steps += static_cast<std::uint64_t>(std::ranges::count(edits, EditOp::kInsert, &Edit::op)) * variant.cases;
+    steps +=
+        static_cast<std::uint64_t>(std::ranges::count(edits, EditOp::kInsert, &Edit::op)) * variant.cases;
   }
   return steps == 0 ? 1 : 1 - static_cast<double>(edited) / static_cast<double>(steps);
 }
@@ -66,7 +69,8 @@ Expectations::Expectations(const Inquiry& inquiry)
 
 Expectations::~Expectations() = default;
 
-std::vector<Expectations::Expected> Expectations::at(const Log::Case& of, std::span<const Edit> edits, const Budget& budget) {
+std::vector<Expectations::Expected> Expectations::at(const Log::Case& of, std::span<const Edit> edits,
+                                                     const Budget& budget) {
   Subsets& subsets = walker_->subsets;
   std::vector<Expected> found;
   try {

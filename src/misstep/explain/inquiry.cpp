@@ -1,9 +1,11 @@
 #include "misstep/explain/inquiry.hpp"
 
 #include <fmt/core.h>
+#include <unicode/normalizer2.h>
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include "misstep/base/text.hpp"
@@ -24,6 +26,31 @@ Id find_event(const Names& known, std::string_view name, std::optional<Match> ma
   return found;
 }
 
+/// What is left of a name without its letter case, punctuation and Unicode form.
+std::string folded(const std::string& name) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::string letters;
+  icu::StringByteSink<std::string> sink(&letters);
+  icu::Normalizer2::getNFKCCasefoldInstance(status)->normalizeUTF8(0, name, sink, nullptr, status);
+  std::erase_if(letters, [](char c) { return !is_word(c) || c == '_'; });
+  return letters;
+}
+
+/// "Pay" for "pay", for each of the `events` after the first `known` that is nearly one of those.
+std::vector<std::string> near_misses(const Names& events, Id known) {
+  std::map<std::string, Id> spellings;
+  std::vector<std::string> misses;
+  for (Id event = 0; event < events.size() && known < events.size(); ++event) {
+    const std::string letters = folded(events[event]);
+    if (event < known) {
+      spellings.emplace(letters, event);
+    } else if (!letters.empty() && spellings.contains(letters)) {
+      misses.push_back(excerpt(events[event]) + " for " + excerpt(events[spellings.at(letters)]));
+    }
+  }
+  return misses;
+}
+
 }  // namespace
 
 Inquiry::Inquiry(Specification specification, Log log, bool ignore_unknown)
@@ -40,6 +67,10 @@ Inquiry::Inquiry(Specification specification, Log log, bool ignore_unknown)
   unknown_ = space->other_event();
   if (unknown_ == kNone && !ignore_unknown) unknown_ = known_;
 
+  if (const auto misses = near_misses(events(), known_); !misses.empty()) {
+    notes_.push_back(fmt::format("{}:1: names must match exactly, but the log has {}",
+                                 log_.files.front().path, list_some(misses)));
+  }
   if (found.empty() || events().size() < known_ + found.size()) return;
   const Location where{log_.files.front().path};
   const std::string cause =

@@ -46,10 +46,36 @@ Explained SpaceSearch::explain(WordView trace, std::size_t top, const Budget& bu
   Explained best{.optimal = false};
   try {
     if (is_small(budget)) return table_->explain(trace, top, budget);
+    if (top == 1 && walks(trace, budget)) return {.explanations = {Explanation{}}};
     search_large(trace, top, budget, best);
   } catch (const OutOfBudget&) {  // NOLINT(bugprone-empty-catch): `best` is unproved, and says so
   }
   return best;
+}
+
+/// Whether a short search, depth first, finds a run that needs no edit and has no inputs to report.
+bool SpaceSearch::walks(WordView trace, const Budget& budget) {
+  FlatMap<bool> met;
+  std::vector<std::pair<Id, State>> waiting{{0, space_->start()}};
+  std::vector<StateSpace::Move> moves;
+  for (std::uint64_t steps = 0; !waiting.empty() && steps < kShortSearch + kStepsPerEvent * trace.size();) {
+    const auto [at, state] = waiting.back();
+    waiting.pop_back();
+    if (std::exchange(met[pair_key(at, state)], true)) continue;
+    budget.check();
+    if (met.bytes() + space_->bytes() > budget.memory() / 2) return false;
+    if (at == trace.size() && liveness_.may_end(state, options_.rules.prefix, budget)) return true;
+    space_->moves(state, moves);
+    steps += moves.size() + 1;
+    for (const StateSpace::Move& move : moves) {
+      if (move.input != kNone) return false;
+      if (move.event == kNone) waiting.emplace_back(at, move.to);
+    }
+    for (const StateSpace::Move& move : moves) {
+      if (at < trace.size() && move.event == trace[at]) waiting.emplace_back(at + 1, move.to);
+    }
+  }
+  return false;
 }
 
 void SpaceSearch::search_large(WordView trace, std::size_t top, const Budget& budget, Explained& best) {

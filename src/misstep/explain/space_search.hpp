@@ -9,8 +9,8 @@
 namespace misstep {
 
 /// The search for any state space, also an infinite one. A small space goes to `TableSearch`. For others it
-/// tries in turn: a short `best_first` search, one guided by `ViewBounds`, the table if it is not too large,
-/// a long search, and at last a greedy one whose answer is not proved.
+/// tries in turn: a walk without edits, a short `best_first` search, one guided by `ViewBounds`, the table if
+/// it is not too large, a long search, and at last a greedy one whose answer is not proved.
 class SpaceSearch final : public EditSearch {
  public:
   /// A space of up to this many states is written out at once.
@@ -26,6 +26,7 @@ class SpaceSearch final : public EditSearch {
 
  private:
   void expand_up_to(Id states, const Budget& budget);
+  [[nodiscard]] bool walks(WordView trace, const Budget& budget);
   void search_large(WordView trace, std::size_t top, const Budget& budget, Explained& best);
 
   std::unique_ptr<StateSpace> space_;

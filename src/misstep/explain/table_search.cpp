@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::size_t kBlock = 32;
 constexpr int kCappedRounds = 8;
+/// In a longer trace there are too many ties to put the runners-up among them in order.
+constexpr std::size_t kLongestFairTrace = 10'000;
 
 }  // namespace
 
@@ -20,6 +22,7 @@ TableSearch::TableSearch(std::unique_ptr<Automaton> automaton, const SearchOptio
       subsets_(*automaton_),
       liveness_(*automaton_),
       columns_(*automaton_, uniform_prices(options.rules, automaton_->events().size()), options.rules.prefix),
+      sweep_(columns_, automaton_->size()),
       runs_(*automaton_, columns_, options_.rules) {}
 
 Explained TableSearch::explain(WordView trace, std::size_t top, const Budget& budget) {
@@ -33,17 +36,30 @@ Explained TableSearch::explain(WordView trace, std::size_t top, const Budget& bu
       }
     }
     if (result.explanations.empty()) find_cheapest(trace, budget, result);
-    if (top == 1 || result.explanations.empty()) return result;
-
-    bound_cache();
-    const CostToGo exact(columns_, trace, budget);
-    const Pursuit pursuit{.top = top, .estimate = [&](Id at, State state) { return exact.from(at, state); }};
-    Explained many = best_first(*automaton_, liveness_, trace, options_, pursuit, budget);
-    if (!many.explanations.empty()) return many;
-  } catch (const OutOfBudget&) {  // NOLINT(bugprone-empty-catch): what was found so far is returned
+    if (top > 1 && !result.explanations.empty()) find_others(trace, top, budget, result);
+  } catch (const OutOfBudget&) {
+    result.optimal = false;
   }
-  result.optimal = false;
   return result;
+}
+
+void TableSearch::find_others(WordView trace, std::size_t top, const Budget& budget, Explained& result) {
+  bound_cache();
+  const CostToGo exact(columns_, trace, budget);
+  const Pursuit pursuit{
+      .top = top,
+      .estimate = [&](Id at, State state) { return exact.from(at, state); },
+      .order = trace.size() > kLongestFairTrace ? Pursuit::Order::kDeep : Pursuit::Order::kFair};
+  Explained many = best_first(*automaton_, liveness_, trace, options_, pursuit, budget);
+  result.optimal = many.optimal;
+  const auto word = [&](const Explanation& each) {
+    return options_.by_inputs ? each.inputs : corrected(trace, each.edits);
+  };
+  const Word first = word(result.explanations[0]);
+  for (Explanation& other : many.explanations) {
+    if (result.explanations.size() < top && word(other) != first)
+      result.explanations.push_back(std::move(other));
+  }
 }
 
 void TableSearch::find_cheapest(WordView trace, const Budget& budget, Explained& result) {
@@ -51,7 +67,7 @@ void TableSearch::find_cheapest(WordView trace, const Budget& budget, Explained&
   for (int round = 0; round <= kCappedRounds; ++round) {
     if (round == kCappedRounds) std::ranges::fill(levels_, Columns::kUncapped);
     sweep_back(trace, round == 0, budget, result);
-    if (columns_[column_][0] == kNever) return;
+    if (columns_[sweep_.column()][0] == kNever) return;
     if (auto found = follow(trace, result.lower_bound, budget)) {
       result.explanations.push_back(std::move(*found));
       return;
@@ -68,23 +84,19 @@ void TableSearch::bound_cache() {
 
 void TableSearch::start_stretch(const Checkpoint& checkpoint) {
   bound_cache();
-  steps_.clear();
-  steps_.reserve(std::min(checkpoint.end, tuning_.stretch + kBlock));
-  column_ = columns_.add(checkpoint.column);
+  sweep_.start(checkpoint.column, std::min(checkpoint.end, tuning_.stretch + Sweep::kSpan));
 }
 
-/// Goes back over `events`, and returns how much the minimum grew.
-std::uint64_t TableSearch::step_back(WordView events, std::uint8_t level) {
-  std::uint64_t increase = 0;
-  Id column = column_;
-  for (std::size_t at = events.size(); at-- > 0;) {
-    const Columns::Found found = columns_.before(column, events[at], level);
-    steps_.push_back(found.step);
-    column = found.column;
-    increase += columns_.step(found.step).increase;
+/// Moves `at` back by a block, or by a span of blocks with one cap. Returns how much the minimum grew.
+std::uint64_t TableSearch::step_back(WordView trace, std::size_t begin, std::size_t& at) {
+  const std::size_t end = at;
+  const std::uint8_t level = levels_[(end - 1) / kBlock];
+  at = (end - 1) / kBlock * kBlock;
+  if (sweep_.wants_span() && end % kBlock == 0 && end - begin >= Sweep::kSpan) {
+    const auto levels = std::span(levels_).first(end / kBlock).last(Sweep::kSpan / kBlock);
+    if (std::ranges::count(levels, level) == std::ssize(levels)) at = end - Sweep::kSpan;
   }
-  column_ = column;
-  return increase;
+  return sweep_.back(trace.subspan(at, end - at), level);
 }
 
 /// Leaves the checkpoints, the steps of the trace's first stretch, and in `result` the bound that they give.
@@ -102,19 +114,17 @@ void TableSearch::sweep_back(WordView trace, bool may_cap, const Budget& budget,
   std::uint64_t total = 0;
   for (std::size_t at = trace.size(); at > 0;) {
     budget.check();
-    const std::size_t block = (at - 1) / kBlock;
     const std::uint64_t allowed = tuning_.work_before_capping + tuning_.work_per_event * (trace.size() - at);
     if (may_cap && columns_.work() - work_before > allowed) {
-      std::fill_n(levels_.begin(), block + 1, 0);
+      std::fill_n(levels_.begin(), (at - 1) / kBlock + 1, 0);
       may_cap = false;
     }
-    total += step_back(trace.first(at).subspan(block * kBlock), levels_[block]);
-    at = block * kBlock;
+    total += step_back(trace, 0, at);
     result.lower_bound = std::max(result.lower_bound, total);
-    const bool full = steps_.size() > tuning_.stretch || columns_.bytes() > tuning_.cache_bytes;
-    if (full && at > 0) add_checkpoint(at, column_);
+    const bool full = sweep_.steps().size() > tuning_.stretch || columns_.bytes() > tuning_.cache_bytes;
+    if (full && at > 0) add_checkpoint(at, sweep_.column());
   }
-  if (const Cost first = columns_[column_][0]; first != kNever) result.lower_bound = total + first;
+  if (const Cost first = columns_[sweep_.column()][0]; first != kNever) result.lower_bound = total + first;
 }
 
 void TableSearch::recompute(WordView trace, std::size_t begin, const Checkpoint& checkpoint,
@@ -122,9 +132,7 @@ void TableSearch::recompute(WordView trace, std::size_t begin, const Checkpoint&
   start_stretch(checkpoint);
   for (std::size_t at = checkpoint.end; at > begin;) {
     budget.check();
-    const std::size_t block = (at - 1) / kBlock;
-    step_back(trace.first(at).subspan(block * kBlock), levels_[block]);
-    at = block * kBlock;
+    step_back(trace, begin, at);
   }
 }
 
@@ -135,7 +143,7 @@ std::optional<Explanation> TableSearch::follow(WordView trace, std::uint64_t cos
   std::size_t begin = 0;
   for (auto checkpoint = checkpoints_.rbegin(); checkpoint != checkpoints_.rend(); ++checkpoint) {
     if (begin > 0) recompute(trace, begin, *checkpoint, budget);
-    for (WordView left = runs_.coast(steps_); !left.empty();
+    for (WordView left = runs_.coast(sweep_.steps()); !left.empty();
          left = runs_.coast(left.first(left.size() - 1))) {
       const auto at = static_cast<Id>(checkpoint->end - left.size());
       if (!runs_.pass(at, left.back())) stuck.push_back(at / kBlock);

@@ -4,6 +4,7 @@
 
 #include "misstep/explain/cheapest_runs.hpp"
 #include "misstep/explain/subsets.hpp"
+#include "misstep/explain/sweep.hpp"
 
 namespace misstep {
 
@@ -42,7 +43,8 @@ class TableSearch final : public EditSearch {
   std::optional<Explanation> follow(WordView trace, std::uint64_t cost, const Budget& budget);
   void bound_cache();
   void start_stretch(const Checkpoint& checkpoint);
-  std::uint64_t step_back(WordView events, std::uint8_t level);
+  std::uint64_t step_back(WordView trace, std::size_t begin, std::size_t& at);
+  void find_others(WordView trace, std::size_t top, const Budget& budget, Explained& result);
   void raise_caps(const std::vector<std::size_t>& blocks);
 
   std::unique_ptr<Automaton> automaton_;
@@ -51,11 +53,10 @@ class TableSearch final : public EditSearch {
   Subsets subsets_;
   Liveness liveness_;
   Columns columns_;
+  Sweep sweep_;  // of one stretch
   CheapestRuns runs_;
   std::vector<std::uint8_t> levels_;  // of the caps, by block of events
   std::vector<Checkpoint> checkpoints_;
-  Word steps_;         // of one stretch, from its end back
-  Id column_ = kNone;  // before the last of them
 };
 
 }  // namespace misstep

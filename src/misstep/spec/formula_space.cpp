@@ -27,7 +27,9 @@ FormulaSpace::FormulaSpace(const Formula& formula, std::span<const Id> chosen) :
 void FormulaSpace::moves(State state, std::vector<Move>& moves) {
   moves.clear();
   Word next(parts_.size());
-  for (Id event = 0; event < events_.size(); ++event) {
+  // The other event comes first, so that ties favour it: an edit then names no event without a reason.
+  for (Id place = 0; place < events_.size(); ++place) {
+    const Id event = place == 0 ? other_event() : place - 1;
     const WordView now = states_[state];
     std::size_t part = 0;
     while (part < parts_.size() && (next[part] = parts_[part]->after(now[part], event)) != kNone) ++part;

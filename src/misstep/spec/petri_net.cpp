@@ -10,6 +10,7 @@ namespace {
 using Arc = PetriNet::Arc;
 using Marking = PetriNet::Marking;
 constexpr Id kMaxTokens = Id{1} << 31;
+constexpr std::size_t kMostKeptMoves = 1 << 20;
 
 /// The places that one token could run through, if it passes `seed`. Any set would give a sound view, so a
 /// greedy choice at forks and joins is enough. It favours places that no earlier thread has `covered`.
@@ -83,6 +84,18 @@ bool NetSpace::overfull(const Marking& marking, const PetriNet::Transition& fire
 }
 
 void NetSpace::moves(State state, std::vector<Move>& moves) {
+  if (state < kept_range_.size() && kept_range_[state].second > 0) {
+    moves.assign(kept_.begin() + kept_range_[state].first, kept_.begin() + kept_range_[state].second);
+    return;
+  }
+  fire_all(state, moves);
+  if (kept_.size() >= kMostKeptMoves) return;
+  kept_range_.resize(markings_.size());
+  kept_range_[state] = {kept_.size(), kept_.size() + moves.size()};
+  kept_.insert(kept_.end(), moves.begin(), moves.end());
+}
+
+void NetSpace::fire_all(State state, std::vector<Move>& moves) {
   moves.clear();
   for (const PetriNet::Transition& transition : net_.transitions) {
     const WordView now = markings_[state];

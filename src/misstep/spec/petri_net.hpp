@@ -40,7 +40,7 @@ class NetSpace final : public StateSpace {
   [[nodiscard]] State start() override { return markings_.add(net_.initial); }
   void moves(State state, std::vector<Move>& moves) override;
   [[nodiscard]] bool accepting(State state) override;
-  [[nodiscard]] std::size_t bytes() const override { return markings_.bytes(); }
+  [[nodiscard]] std::size_t bytes() const override { return markings_.bytes() + kept_.size() * sizeof(Move); }
 
   [[nodiscard]] Id view_count() override;
   [[nodiscard]] StateSpace& view(Id view) override { return *views_[view].space; }
@@ -52,11 +52,14 @@ class NetSpace final : public StateSpace {
     std::unique_ptr<NetSpace> space;
   };
 
+  void fire_all(State state, std::vector<Move>& moves);
   [[nodiscard]] bool overfull(const PetriNet::Marking& marking, const PetriNet::Transition& fired) const;
 
   PetriNet net_;
   std::vector<Id> ceiling_;  // by place: with more tokens than this, no final marking can be reached
   WordTable markings_;
+  std::vector<Move> kept_;                     // the moves of the markings that were first asked for
+  std::vector<std::pair<Id, Id>> kept_range_;  // by marking; {0, 0} if none are kept
   std::vector<View> views_;
   PetriNet::Marking scratch_;
 };

@@ -19,7 +19,9 @@ struct Row {
   std::size_t line = 0;
 
   [[nodiscard]] std::size_t filled() const { return cells.size() - std::ranges::count(cells, ""); }
-  [[nodiscard]] std::string cell(std::size_t column) const { return column < cells.size() ? cells[column] : ""; }
+  [[nodiscard]] std::string cell(std::size_t column) const {
+    return column < cells.size() ? cells[column] : "";
+  }
 };
 
 /// The first rows of a file under one separator.
@@ -42,7 +44,8 @@ struct Sample {
 
   /// The first row that is no title.
   [[nodiscard]] const Row& first_row() const {
-    const auto found = std::ranges::find_if(rows, [&](const Row& row) { return width == 1 || row.filled() > 1; });
+    const auto found =
+        std::ranges::find_if(rows, [&](const Row& row) { return width == 1 || row.filled() > 1; });
     return found == rows.end() ? rows.front() : *found;
   }
 };
@@ -52,8 +55,9 @@ std::optional<std::string> named_field(const LogOptions& options) {
   std::vector<std::string> wanted = options.cases;
   wanted.insert(wanted.end(), {options.label, options.time});
   if (!parse_integer(options.event)) return options.event;
-  const auto found = std::ranges::find_if(
-      wanted, [](const std::string& name) { return !name.empty() && name != "none" && !parse_integer(name); });
+  const auto found = std::ranges::find_if(wanted, [](const std::string& name) {
+    return !name.empty() && name != "none" && !parse_integer(name);
+  });
   return found == wanted.end() ? std::nullopt : std::optional(*found);
 }
 
@@ -69,6 +73,7 @@ class CsvReader {
     });
     if (!rows_) start();
     if (rows_->unfinished()) log_.fail(rows_->line(), "a quote in this row is never closed");
+    log_.skipped(skipped_, "a case");
   }
 
  private:
@@ -111,7 +116,8 @@ class CsvReader {
     fields_ = choose_fields(numbers, "column", log_, first.line);
     first_line_ = first.line;
     if (!options_.header.value_or(looks_like_header(sample, first))) return;
-    if (!options_.header) log_.note(first.line, "taking this row for a header; if it is not, give --header no");
+    if (!options_.header)
+      log_.note(first.line, "taking this row for a header; if it is not, give --header no");
     if (one_column) return skip_header(first);
     use_header(first);
   }
@@ -121,9 +127,12 @@ class CsvReader {
     if (options_.expected.find(first.cell(fields_.event)) != kNone) return false;
     if (std::ranges::any_of(first.cells, is_usual_field)) return true;
     const auto unique = [&](std::size_t column) {
-      return std::ranges::count(sample.rows, first.cell(column), [&](const Row& row) { return row.cell(column); }) == 1;
+      return std::ranges::count(sample.rows, first.cell(column),
+                                [&](const Row& row) { return row.cell(column); }) == 1;
     };
-    const auto has_digit = [&](std::size_t column) { return std::ranges::any_of(first.cell(column), is_digit); };
+    const auto has_digit = [&](std::size_t column) {
+      return std::ranges::any_of(first.cell(column), is_digit);
+    };
     return !fields_.keys.empty() && unique(fields_.event) && std::ranges::all_of(fields_.keys, unique) &&
            std::ranges::none_of(fields_.keys, has_digit);
   }
@@ -146,12 +155,16 @@ class CsvReader {
     const auto cell = [&](std::size_t column) { return (*rows_)[column]; };
     fill_record(fields_, cell, record_);
     const bool may_be_header = !header_.empty() && record_.event == header_[fields_.event];
-    if (may_be_header && (rows_->line() == first_line_ || (header_.size() > 1 && rows_->cells() == header_))) return;
+    if (may_be_header && (rows_->line() == first_line_ || (header_.size() > 1 && rows_->cells() == header_)))
+      return;
     if (record_.event.empty()) {
       log_.fail(rows_->line(), fmt::format("this row has no event in column {}", fields_.event + 1));
     }
-    require_case(record_, log_, rows_->line());
-    log_.add(record_, rows_->line());
+    if (has_case(record_, log_, rows_->line())) {
+      log_.add(record_, rows_->line());
+    } else {
+      ++skipped_;
+    }
   }
 
   LogBuilder& log_;
@@ -160,6 +173,7 @@ class CsvReader {
   std::optional<CsvRows> rows_;
   std::vector<std::string> header_;
   std::size_t first_line_ = 1;
+  std::uint64_t skipped_ = 0;
   Fields fields_;
   LogBuilder::Record record_;
 };

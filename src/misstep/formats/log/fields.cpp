@@ -50,11 +50,13 @@ bool is_usual_field(const std::string& name) {
                              [&](Usual usual) { return find_usual({&name, 1}, usual).has_value(); });
 }
 
-Fields choose_fields(std::span<const std::string> names, std::string_view noun, const LogBuilder& log, std::size_t line) {
+Fields choose_fields(std::span<const std::string> names, std::string_view noun, const LogBuilder& log,
+                     std::size_t line) {
   const auto required = [&](const std::string& wanted, std::optional<std::size_t> found) {
     if (found) return *found;
-    const std::string problem = wanted.empty() ? fmt::format("cannot tell which {} holds the events; give --event", noun)
-                                               : fmt::format("there is no {} {}", noun, excerpt(wanted));
+    const std::string problem = wanted.empty()
+                                    ? fmt::format("cannot tell which {} holds the events; give --event", noun)
+                                    : fmt::format("there is no {} {}", noun, excerpt(wanted));
     log.fail(line, fmt::format("{}; the {}s are {}", problem, noun, list_some(names, 50)));
   };
   const auto choose = [&](const std::string& wanted, Usual usual) -> std::optional<std::size_t> {
@@ -73,10 +75,10 @@ Fields choose_fields(std::span<const std::string> names, std::string_view noun, 
   return fields;
 }
 
-void require_case(const LogBuilder::Record& record, const LogBuilder& log, std::size_t line) {
-  if (!record.keys.empty() && std::ranges::all_of(record.keys, &std::string_view::empty)) {
-    log.fail(line, fmt::format("the event {} has no case", excerpt(record.event)));
-  }
+bool has_case(const LogBuilder::Record& record, const LogBuilder& log, std::size_t line) {
+  if (record.keys.empty() || !std::ranges::all_of(record.keys, &std::string_view::empty)) return true;
+  if (log.options().expected.find(record.event) == kNone) return false;
+  log.fail(line, fmt::format("the event {} has no case", excerpt(record.event)));
 }
 
 }  // namespace misstep

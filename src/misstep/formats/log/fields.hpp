@@ -18,16 +18,18 @@ struct Fields {
 
 /// The field that `wanted` means: the one so named, else one that differs only in letter case and
 /// punctuation, else the column with that number.
-[[nodiscard]] std::optional<std::size_t> find_field(std::span<const std::string> names, std::string_view wanted);
+[[nodiscard]] std::optional<std::size_t> find_field(std::span<const std::string> names,
+                                                    std::string_view wanted);
 /// The field of the events: the one that the options ask for, or else one with a usual name.
-[[nodiscard]] std::optional<std::size_t> find_event_field(std::span<const std::string> names, const LogOptions& options);
+[[nodiscard]] std::optional<std::size_t> find_event_field(std::span<const std::string> names,
+                                                          const LogOptions& options);
 /// Whether fields of events, cases, labels or times are usually called so.
 [[nodiscard]] bool is_usual_field(const std::string& name);
 
 /// The fields that the options ask for, and for the rest those with usual names. If one is missing, throws an
 /// `InputError` at `line` that lists the `noun`s there are.
-[[nodiscard]] Fields choose_fields(std::span<const std::string> names, std::string_view noun, const LogBuilder& log,
-                                   std::size_t line);
+[[nodiscard]] Fields choose_fields(std::span<const std::string> names, std::string_view noun,
+                                   const LogBuilder& log, std::size_t line);
 
 /// Fills `record`, where `value(field)` is the text of a field.
 template <class Value>
@@ -40,7 +42,7 @@ void fill_record(const Fields& fields, const Value& value, LogBuilder::Record& r
   if (fields.lifecycle) record.lifecycle = value(*fields.lifecycle);
 }
 
-/// Throws if `record` has keys and all are empty.
-void require_case(const LogBuilder::Record& record, const LogBuilder& log, std::size_t line);
+/// False if `record` has keys and all are empty. Throws if that is so although its event is an expected one.
+[[nodiscard]] bool has_case(const LogBuilder::Record& record, const LogBuilder& log, std::size_t line);
 
 }  // namespace misstep

@@ -29,7 +29,7 @@ class JsonFields {
   /// Empty if the record lacks the field. Valid until the next record.
   std::string_view text(std::size_t field) {
     if (!values_[field] || values_[field]->is_null()) return {};
-    if (values_[field]->is_string()) return values_[field]->get_string().value_unsafe();
+    if (values_[field]->is_string()) return trim(values_[field]->get_string().value_unsafe());
     return texts_[field] = simdjson::minify(*values_[field]);
   }
 
@@ -67,7 +67,7 @@ class JsonReader {
       if (!trim(line).empty()) read_line(line, number);
     });
     if (!fields_ && skipped_ > 0 && !has_runs_) fields_ = choose_fields(values_.names(), "field", log_, 0);
-    log_.skipped(skipped_, "an event");
+    log_.skipped(skipped_, "an event or a case");
   }
 
  private:
@@ -79,19 +79,20 @@ class JsonReader {
     }
     const std::size_t names_before = values_.names().size();
     values_.take(record);
-    if (!fields_ && values_.names().size() > names_before && find_event_field(values_.names(), log_.options())) {
+    if (!fields_ && values_.names().size() > names_before &&
+        find_event_field(values_.names(), log_.options())) {
       fields_ = choose_fields(values_.names(), "field", log_, number);
       if (fields_->keys.empty() && log_.options().cases.empty() && values_.names().size() > 1) {
         log_.note(number, "the whole log is one case; --case names the field of the cases");
       }
     }
-    if (!fields_ && log_.options().event.empty() && record["inputs"].is_array()) return read_run(record, number);
+    if (!fields_ && log_.options().event.empty() && record["inputs"].is_array())
+      return read_run(record, number);
     if (fields_) fill_record(*fields_, [&](std::size_t field) { return values_.text(field); }, record_);
-    if (record_.event.empty()) {
+    if (record_.event.empty() || !has_case(record_, log_, number)) {
       ++skipped_;
       return;
     }
-    require_case(record_, log_, number);
     log_.add(record_, number);
   }
 
@@ -114,7 +115,8 @@ class JsonReader {
     if (outputs.size() != names.size()) log_.fail(number, "a run must have one output for each input");
     const Id of = log_.new_case(std::to_string(number), number);
     for (std::size_t at = 0; at < names.size(); ++at) {
-      log_.add(of, log_.event_named(match == Match::kBoth ? paired_event(names[at], outputs[at]) : names[at]), number);
+      log_.add(of, log_.event_named(match == Match::kBoth ? paired_event(names[at], outputs[at]) : names[at]),
+               number);
     }
   }
 

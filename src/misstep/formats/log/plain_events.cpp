@@ -73,7 +73,7 @@ class PlainReader {
 
   /// The quick way through a long trace: adds plain names that were seen lately, each with one blank after
   /// it.
-  const char* add_recent(const char* at, const char* end) {
+  [[gnu::flatten]] const char* add_recent(const char* at, const char* end) {
     while (end - at >= ShortWord::kBytes && case_ != kNone) {
       const ShortWord word = ShortWord::at(at);
       const Recent& recent = recent_[word.hash(kRecentBits)];
