@@ -10,6 +10,7 @@ namespace misstep::cli {
 namespace {
 
 constexpr Id kMaxExtraStates = 10'000;
+constexpr double kMaxResetCost = 1e9;
 
 // In the order of `Method`.
 std::vector<std::string> method_names() { return {"auto", "w", "wp", "hsi", "ads", "h", "spy"}; }
@@ -29,6 +30,8 @@ void SuiteArguments::declare(Options& options) {
 SuiteOptions SuiteArguments::options(const Context& context) const {
   if (suite_.extra_states > kMaxExtraStates)
     throw UsageError(fmt::format("--extra-states is over the limit of {}", kMaxExtraStates));
+  if (suite_.reset_cost > kMaxResetCost)
+    throw UsageError(fmt::format("--reset-cost is over the limit of {:.0f}", kMaxResetCost));
   const std::vector<std::string> names = method_names();
   SuiteOptions suite = suite_;
   suite.method = static_cast<Method>(std::find(names.begin(), names.end(), method_) - names.begin());

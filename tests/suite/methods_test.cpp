@@ -128,7 +128,8 @@ TEST(Auto, TakesEveryTransitionEarly) {
 
 TEST(Auto, StreamsWhatOtherMethodsRefuseToHold) {
   const Mealy machine = random_mealy({.states = 30, .inputs = 10}, 7);
-  EXPECT_EQ(make_suite(machine, {.extra_states = 1})->method(), "chaining");
+  EXPECT_EQ(make_suite(machine, {.extra_states = 0})->method(), "chaining");
+  EXPECT_EQ(make_suite(machine, {.extra_states = 1})->method(), "weaving");
   EXPECT_EQ(make_suite(machine, {.extra_states = 6})->method(), "greedy HSI");
   EXPECT_THROW((void)make_suite(machine, {.method = Method::kH, .extra_states = 6}), OutOfBudget);
   EXPECT_THROW((void)make_suite(machine, {.method = Method::kSpy, .extra_states = 6}), OutOfBudget);

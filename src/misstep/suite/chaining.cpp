@@ -72,6 +72,7 @@ void check_transition(const Materials& materials, Draft& draft, StateChecker& ch
 
 std::optional<Chained> chain(const Materials& materials, const Recipe& recipe, std::vector<Word> tests,
                              std::uint64_t most_work, const Budget& budget) {
+  std::erase(tests, Word());
   const StateCover cover(materials.machine, recipe.cover_seed);
   Draft draft(materials.machine, cover, materials.detours, std::move(tests));
   StateChecker checker(draft, materials.separators, materials.choices, materials.uses, recipe.rival_weight);
@@ -90,8 +91,6 @@ std::optional<Chained> chain(const Materials& materials, const Recipe& recipe, s
   }
   chained.work = draft.work();
   chained.tests = draft.take_tests();
-  for (const Word& test : chained.tests)
-    chained.cost += materials.reset_cost + static_cast<double>(test.size());
   return chained;
 }
 

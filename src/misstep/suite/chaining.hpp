@@ -4,22 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "misstep/suite/cheap_identifiers.hpp"
+#include "misstep/suite/materials.hpp"
 
 namespace misstep {
-
-/// What all attempts at one chained suite share. Every state of the machine must be reachable, and every two
-/// separable. It may be partial.
-struct Materials {
-  const Mealy& machine;
-  const Separators& separators;
-  const Detours& detours;
-  const Identifiers& harmonised;
-  const IdentifierChoices& choices;
-  const std::vector<double>& uses;  ///< by state: about how many checks will end there
-  Id extra_states = 0;
-  double reset_cost = 1;
-};
 
 struct Transition {
   State from = kNone;
@@ -38,7 +25,6 @@ struct Recipe {
 struct Chained {
   std::vector<Word> tests;  ///< one may be a prefix of another
   Recipe recipe;            ///< with the order that was taken
-  double cost = 0;          ///< inputs, and resets at their price
   std::uint64_t work = 0;
 };
 

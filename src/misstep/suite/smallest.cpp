@@ -1,20 +1,26 @@
 #include "misstep/suite/smallest.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <limits>
 #include <tuple>
 #include <utility>
 
 #include "misstep/base/random.hpp"
 #include "misstep/identify/greedy_identifiers.hpp"
 #include "misstep/suite/chaining.hpp"
+#include "misstep/suite/weaving.hpp"
 
 namespace misstep {
 namespace {
 
-// Bounds on effort, in steps.
-constexpr std::uint64_t kMostWork = 3'000'000'000;  // for the first suite
-constexpr std::uint64_t kSearchWork = 3'000'000;    // for all the others
+// Bounds on effort, in steps. A second holds about 100 million.
+constexpr std::uint64_t kMostWork = 2'000'000'000;  // for one attempt
+constexpr double kSearchWork = 5e6;                 // for all after the first
 constexpr double kBeamWork = 6e6;                   // for one input of all identifiers
+constexpr double kWorkPerTest = 20;                 // to copy it
 
 // By state, how many of the words "a transition, and up to `extra_states` inputs" end there.
 std::vector<double> expected_uses(const Mealy& machine, Id extra_states) {
@@ -39,17 +45,11 @@ std::vector<double> expected_uses(const Mealy& machine, Id extra_states) {
 // transitions that identifiers take go before all others: no test gets past one until it is proved.
 std::vector<Transition> proof_order(const Materials& materials, bool identifiers_first, Random& random) {
   const Mealy& machine = materials.machine;
-  std::vector<bool> in_identifier(std::size_t{machine.state_count()} * machine.input_count());
+  const std::vector<bool> in_identifier = taken_by_identifiers(materials);
   std::vector<State> end(machine.state_count());
   for (State state = 0; state < machine.state_count(); ++state) {
-    end[state] = state;
-    for (const Word& word : materials.choices[state].front()) {
-      end[state] = state;
-      for (const Input input : word) {
-        in_identifier[std::size_t{end[state]} * machine.input_count() + input] = identifiers_first;
-        end[state] = machine.move(end[state], input).to;
-      }
-    }
+    const std::vector<Word>& words = materials.choices[state].front();
+    end[state] = words.empty() ? state : machine.after(state, words.back());
   }
   std::vector<std::tuple<bool, double, std::uint64_t, double, std::uint64_t, State, Input>> keys;
   for (State state = 0; state < machine.state_count(); ++state) {
@@ -57,9 +57,10 @@ std::vector<Transition> proof_order(const Materials& materials, bool identifiers
     for (Input input = 0; input < machine.input_count(); ++input) {
       const State to = machine.move(state, input).to;
       if (to == kNone) continue;
-      keys.emplace_back(!in_identifier[std::size_t{state} * machine.input_count() + input],
-                        materials.detours.by_reset(state), turn, materials.detours.between(end[to], state),
-                        random.bits(), state, input);
+      keys.emplace_back(
+          identifiers_first && !in_identifier[std::size_t{state} * machine.input_count() + input],
+          materials.detours.by_reset(state), turn, materials.detours.between(end[to], state), random.bits(),
+          state, input);
     }
   }
   std::sort(keys.begin(), keys.end());
@@ -85,8 +86,99 @@ std::vector<Word> ruined(std::vector<Word> tests, Random& random) {
     test.resize(random.chance(0.3) ? 0
                                    : test.size() - std::min<std::size_t>(test.size(), 1 + random.below(8)));
   }
-  std::erase(tests, Word());
   return tests;
+}
+
+// The same for weaving.
+Pattern pattern_for(Id attempt, Random& random) {
+  constexpr std::array<double, 4> kHubRatios{2, 1e9, 1, 0.5};
+  return {.seed = random.bits(),
+          .harmonised = attempt % 3 == 1,
+          .hub_ratio = kHubRatios[attempt / 2 % kHubRatios.size()]};
+}
+
+// The cheapest suite so far of one method, whose results are `Chained` or `Woven`.
+template <class Result>
+class Contest {
+ public:
+  using Choices = decltype(Result::recipe);
+  using Draw = std::function<Choices(Id attempt)>;
+  using Complete = std::function<std::optional<Result>(const Choices&, std::vector<Word>)>;
+
+  // Makes the first attempt.
+  Contest(double reset_cost, Draw draw, Complete complete)
+      : reset_cost_(reset_cost), draw_(std::move(draw)), complete_(std::move(complete)) {
+    attempt(draw_(0), {});
+  }
+
+  // Spends half of `kSearchWork` on fresh starts, and the rest on cutting the best suite and mending it.
+  void improve(Random& random) {
+    constexpr std::size_t kMostStarts = 64;
+    constexpr std::size_t kStartsPerTest = 4;
+    constexpr std::size_t kRoundsPerTest = 8;
+    const std::size_t size = best_.tests.size();
+    const double first = std::exchange(work_, 0);
+    for (Id start = 1;
+         start < std::min(kMostStarts, kStartsPerTest * size) && work_ + first < kSearchWork / 2; ++start)
+      attempt(draw_(start), {});
+    for (std::size_t round = 0; round < kRoundsPerTest * size && work_ + first / 4 < kSearchWork; ++round) {
+      attempt(Choices(best_.recipe), ruined(best_.tests, random));
+    }
+  }
+
+  // Infinite if no attempt has ended.
+  [[nodiscard]] double cost() const { return cost_; }
+  [[nodiscard]] std::vector<Word> take_tests() { return std::move(best_.tests); }
+
+ private:
+  void attempt(const Choices& choices, std::vector<Word> tests) {
+    std::optional<Result> next = complete_(choices, std::move(tests));
+    work_ += static_cast<double>(next ? next->work : kMostWork);
+    if (!next) return;
+    double cost = 0;
+    for (const Word& test : next->tests) {
+      cost += reset_cost_ + static_cast<double>(test.size());
+      work_ += kWorkPerTest;
+    }
+    if (cost > cost_) return;
+    cost_ = cost;
+    best_ = std::move(*next);
+  }
+
+  double reset_cost_;
+  Draw draw_;
+  Complete complete_;
+  Result best_;
+  double cost_ = std::numeric_limits<double>::infinity();
+  double work_ = 0;
+};
+
+std::optional<SmallSuite> search_suites(const Materials& materials, std::uint64_t seed,
+                                        const Budget& budget) {
+  Random random(seed);
+  Contest<Chained> chained(
+      materials.reset_cost, [&](Id attempt) { return recipe_for(materials, attempt, random); },
+      [&](const Recipe& recipe, std::vector<Word> tests) {
+        return chain(materials, recipe, std::move(tests), kMostWork, budget);
+      });
+  if (!Weaving::suits(materials)) {
+    if (std::isinf(chained.cost())) return std::nullopt;
+    chained.improve(random);
+    return SmallSuite{chained.take_tests(), "chaining"};
+  }
+  const Weaving weaving(materials, budget);
+  Contest<Woven> woven(
+      materials.reset_cost, [&](Id attempt) { return pattern_for(attempt, random); },
+      [&](const Pattern& pattern, std::vector<Word> tests) {
+        return weaving.weave(pattern, std::move(tests), random.bits(), kMostWork);
+      });
+  constexpr double kWithinReach = 1.1;
+  const double least = std::min(chained.cost(), woven.cost());
+  if (std::isinf(least)) return std::nullopt;
+  if (chained.cost() <= kWithinReach * least) chained.improve(random);
+  if (woven.cost() <= kWithinReach * least) woven.improve(random);
+  if (woven.cost() < chained.cost()) return SmallSuite{woven.take_tests(), "weaving"};
+  return SmallSuite{chained.take_tests(), "chaining"};
 }
 
 }  // namespace
@@ -114,9 +206,9 @@ Identifiers cheapest_harmonised(const Mealy& machine, const Separators& separato
   return best;
 }
 
-std::optional<std::vector<Word>> smallest_tests(const Mealy& machine, const Separators& separators,
-                                                const Identifiers& harmonised, const SuiteOptions& options,
-                                                const Budget& budget) {
+std::optional<SmallSuite> smallest_tests(const Mealy& machine, const Separators& separators,
+                                         const Identifiers& harmonised, const SuiteOptions& options,
+                                         const Budget& budget) {
   constexpr double kWidest = 12;
   const double states = machine.state_count();
   const auto width = static_cast<std::size_t>(
@@ -133,21 +225,7 @@ std::optional<std::vector<Word>> smallest_tests(const Mealy& machine, const Sepa
   const std::vector<double> uses = expected_uses(machine, options.extra_states);
   const Materials materials{machine, separators,           detours,           harmonised, choices,
                             uses,    options.extra_states, options.reset_cost};
-
-  Random random(options.seed);
-  std::optional<Chained> best = chain(materials, recipe_for(materials, 0, random), {}, kMostWork, budget);
-  if (!best) return std::nullopt;
-  std::uint64_t work = best->work;
-  const auto attempt = [&](const Recipe& recipe, std::vector<Word> tests) {
-    std::optional<Chained> next = chain(materials, recipe, std::move(tests), kMostWork, budget);
-    work += next ? next->work : kMostWork;
-    if (next && next->cost <= best->cost) best = std::move(next);
-  };
-  for (Id tries = 1; work < kSearchWork / 2 && tries < 64; ++tries)
-    attempt(recipe_for(materials, tries, random), {});
-  for (Id rounds = 0; work < kSearchWork && rounds < 20 * best->tests.size(); ++rounds)
-    attempt(best->recipe, ruined(best->tests, random));
-  return std::move(best->tests);
+  return search_suites(materials, options.seed, budget);
 }
 
 }  // namespace misstep

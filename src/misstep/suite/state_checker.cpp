@@ -11,6 +11,7 @@ namespace {
 
 constexpr double kInfinite = std::numeric_limits<double>::infinity();
 constexpr std::size_t kMostOpenings = 8;
+constexpr Id kMostRivals = 5000;  // with more, it takes too long to ask which of them a place still has
 
 }  // namespace
 
@@ -40,7 +41,7 @@ void StateChecker::identify(const Place& place) {
   const auto apply = [&](const std::vector<Word>& words) {
     for (const Word& word : words) draft_.add(place.from, place.then(word).path);
   };
-  if (node == kNone || graph.is_leaf(node)) {
+  if (node == kNone || graph.is_leaf(node) || machine_.state_count() > kMostRivals) {
     Habit& habit = habits_[state];
     if (habit.good_until <= round_) {
       habit.words = choose(place, state, other_states(machine_, state), {{}});

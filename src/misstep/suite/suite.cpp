@@ -17,7 +17,7 @@ namespace misstep {
 namespace {
 
 // The largest suite that is made in memory, measured on the streamed suite that could take its place.
-constexpr double kMostStoredInputs = 30e6;
+constexpr double kMostStoredInputs = 20e6;
 constexpr Id kMostStoredExtraStates = 16;
 
 class StoredSuite final : public Suite {
@@ -120,10 +120,9 @@ class Maker {
     const Identifiers identifiers = cheapest_harmonised(minimal_, separators, options_, budget_);
     std::unique_ptr<Suite> suite = streamed({identifiers}, "greedy HSI");
     if (options_.streamed || !fits(*suite)) return suite;
-    std::optional<std::vector<Word>> tests =
-        smallest_tests(minimal_, separators, identifiers, options_, budget_);
-    if (!tests) return suite;
-    return stored(std::move(*tests), identifiers, "chaining");
+    std::optional<SmallSuite> small = smallest_tests(minimal_, separators, identifiers, options_, budget_);
+    if (!small) return suite;
+    return stored(std::move(small->tests), identifiers, small->method);
   }
 
   const Mealy& machine_;
