@@ -10,6 +10,7 @@ set(MISSTEP_SANITIZE "" CACHE STRING "The value for -fsanitize=")
 
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 include(cmake/unity.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/misstep/*.cpp)
@@ -19,6 +20,8 @@ target_compile_features(misstep PUBLIC cxx_std_20)
 target_include_directories(misstep PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
 target_link_libraries(misstep PUBLIC ${misstep_public_dependencies} PRIVATE ${misstep_private_dependencies})
 misstep_unite(misstep)
+file(GLOB page_sources src/misstep/report/html/*.js src/misstep/report/html/*.css)
+misstep_embed(${page_sources})
 
 if(MISSTEP_PYTHON)
   add_subdirectory(python)

@@ -1,6 +1,7 @@
 #include "misstep/learn/check.hpp"
 
 #include "cli/learn_options.hpp"
+#include "cli/report_files.hpp"
 #include "cli/spec_options.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/report/learning.hpp"
@@ -16,6 +17,7 @@ class Check final : public Command {
     options.add("--ignore-unknown", ignore_unknown_, "Skip events that an automaton or net never names");
     options.add("-o,--output FILE", output_, "Write the model that was learned on the way, as DOT");
     arguments_.declare(options);
+    reports_.declare(options);
   }
 
   Status run(const Context& context) override {
@@ -23,6 +25,7 @@ class Check final : public Command {
     const LearnArguments::Job job = arguments_.job(context);
     if (output_ == "-") throw UsageError("-o needs the name of a file: the verdict goes to standard output");
     OutputFile file(output_);  // first, so that a bad path costs no learning
+    reports_.open();
     const CheckResult result =
         check(*open_box(job.box, job.inputs, context.budget), job.inputs, std::move(specification),
               {job.options, ignore_unknown_}, context.budget);
@@ -31,12 +34,18 @@ class Check final : public Command {
       file.commit();
     }
     print(context.json ? check_json(result) : check_text(result));
-    return result.violation ? Status::kFound : result.passed() ? Status::kClean : Status::kNoVerdict;
+    const Status unless_broken = result.passed() ? Status::kClean : Status::kNoVerdict;
+    return reports_.write({.command = "check",
+                           .subject = property_.empty() ? "the property" : property_,
+                           .status = result.violation ? Status::kFound : unless_broken,
+                           .text = [&] { return check_text(result); },
+                           .page = [&] { return learning_page(result.learning); }});
   }
 
  private:
   SpecOptions specification_;
   LearnArguments arguments_;
+  ReportFiles reports_;
   std::string property_;
   std::string output_;
   bool ignore_unknown_ = false;

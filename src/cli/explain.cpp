@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "cli/command.hpp"
+#include "cli/report_files.hpp"
 #include "cli/spec_options.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/explain/edit_rules.hpp"
@@ -31,6 +32,7 @@ class Explain final : public Command {
                 "The effort for one trace where states are too many to write out (5000000)");
     options.add("--show N", show_, "The most traces, edits and deviations to print (10)");
     options.add("-o,--output FILE", output_, "Where to write the answer");
+    reports_.declare(options);
   }
 
   Status run(const Context& context) override {
@@ -39,16 +41,29 @@ class Explain final : public Command {
     if (!legal_.empty()) explain_.legal = legal_command(legal_, context.budget);
     explain_.jobs = context.jobs.value_or(legal_.empty() ? std::thread::hardware_concurrency() : 1);
     check_options(explain_);
+    reports_.open();
     const Inquiry inquiry = load(context);
     if (by_label_) {
       const ExplainedByLabel result = explain_by_label(inquiry, explain_, context.budget);
       write_file(output_, context.json ? by_label_json(inquiry, result) : by_label_text(inquiry, result));
-      return exit_status(result.verdict());
+      return reports_.write({.command = "explain",
+                             .subject = files_.back(),
+                             .status = exit_status(result.verdict()),
+                             .text = [&] { return by_label_text(inquiry, result); }});
     }
     const ExplainedCases result = explain_cases(inquiry, explain_, context.budget);
     write_file(output_, context.json ? explanation_json(inquiry, result)
                                      : explanation_text(inquiry, explain_, result, {show_, log_.encoding}));
-    return exit_status(result.verdict);
+    ReportFiles::Content content{
+        .command = "explain",
+        .subject = files_.back(),
+        .status = exit_status(result.verdict),
+        .text = [&] { return explanation_text(inquiry, explain_, result, {.show = 0}); },
+        .page = [&] { return log_page(inquiry, result); }};
+    // Under a bound on how many cases conform, no single case passes or fails.
+    if (!explain_.at_least && !explain_.at_most)
+      content.cases = [&] { return case_findings(inquiry, result); };
+    return reports_.write(content);
   }
 
  private:
@@ -117,6 +132,7 @@ class Explain final : public Command {
   bool by_label_ = false;
   std::uint32_t show_ = 10;
   std::string output_;
+  ReportFiles reports_;
 };
 
 const Registered<Explain> kExplain(

@@ -1,6 +1,7 @@
 #include "misstep/learn/learn.hpp"
 
 #include "cli/learn_options.hpp"
+#include "cli/report_files.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/report/learning.hpp"
 
@@ -12,12 +13,14 @@ class Learn final : public Command {
   void declare(Options& options) override {
     options.add("-o,--output FILE", output_, "Where to write the model, as DOT");
     arguments_.declare(options);
+    reports_.declare(options);
   }
 
   Status run(const Context& context) override {
     const LearnArguments::Job job = arguments_.job(context);
     const bool to_file = !output_.empty() && output_ != "-";
     OutputFile file(output_);  // first, so that a bad path costs no learning
+    reports_.open();
     const Learning learning =
         learn(*open_box(job.box, job.inputs, context.budget), job.inputs, job.options, context.budget);
     const bool written = learning.has_model() && (to_file || !context.json);
@@ -33,11 +36,16 @@ class Learn final : public Command {
       const std::string text = learning_text(learning, "");
       note(text.substr(0, text.size() - 1));
     }
-    return learning.stopped.empty() ? Status::kClean : Status::kNoVerdict;
+    return reports_.write({.command = "learn",
+                           .subject = to_file ? output_ : "the system",
+                           .status = learning.stopped.empty() ? Status::kClean : Status::kNoVerdict,
+                           .text = [&] { return learning_text(learning, ""); },
+                           .page = [&] { return learning_page(learning); }});
   }
 
  private:
   LearnArguments arguments_;
+  ReportFiles reports_;
   std::string output_;
 };
 

@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "cli/report_files.hpp"
 #include "cli/verdict.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/cluster/shards.hpp"
@@ -10,16 +11,22 @@ class Merge final : public Command {
  public:
   void declare(Options& options) override {
     options.argument("RESULTS", results_, "What each `misstep test --shard I/N --json` printed");
+    reports_.declare(options);
   }
 
   Status run(const Context& context) override {
+    reports_.open();
     const Merged merged = merge_shards(results_);
     print(context.json ? merged.json : merged.text);
-    return status_of(merged.verdict);
+    return reports_.write(
+        {.command = "merge", .subject = results_[0], .status = status_of(merged.verdict), .text = [&] {
+           return merged.text;
+         }});
   }
 
  private:
   std::vector<std::string> results_;
+  ReportFiles reports_;
 };
 
 const Registered<Merge> kMerge({.name = "merge",

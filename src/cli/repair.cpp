@@ -2,6 +2,7 @@
 
 #include "cli/load_model.hpp"
 #include "cli/mended_output.hpp"
+#include "cli/report_files.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
 #include "misstep/formats/recorded_runs_file.hpp"
@@ -9,6 +10,12 @@
 
 namespace misstep::cli {
 namespace {
+
+Status status_of_repair(const ModelRepairs& result) {
+  if (result.repairs.empty())
+    return result.verdict == RepairVerdict::kUnproved ? Status::kNoVerdict : Status::kFound;
+  return result.repairs[0].empty() ? Status::kClean : Status::kFound;
+}
 
 class Repair final : public Command {
  public:
@@ -19,10 +26,12 @@ class Repair final : public Command {
     options.add("--max-changes N", repair_.max_size, "Look only for a repair of up to N changes");
     options.add("--top K", repair_.top, "List up to K least repairs (default 1)");
     output_.declare(options);
+    reports_.declare(options);
   }
 
   Status run(const Context& context) override {
     check(context);
+    reports_.open();
     const Model model = without_modules(load_model(model_));
     const RecordedRuns runs = read_recorded_runs(runs_, model);
     if (runs.inputs.size() > model.inputs.size()) {
@@ -32,12 +41,12 @@ class Repair final : public Command {
     const ModelRepairs result = repair_model(
         model, runs, repair_, context.time_limit ? context.budget : context.budget.at_most(kSeconds));
     output_.print_report((context.json ? repair_json : repair_text)(model, runs, result));
-    if (result.repairs.empty()) {
-      output_.skip();
-      return result.verdict == RepairVerdict::kUnproved ? Status::kNoVerdict : Status::kFound;
-    }
-    output_.write(model, result.repairs[0]);
-    return result.repairs[0].empty() ? Status::kClean : Status::kFound;
+    result.repairs.empty() ? output_.skip() : output_.write(model, result.repairs[0]);
+    return reports_.write({.command = "repair",
+                           .subject = model_,
+                           .status = status_of_repair(result),
+                           .text = [&] { return repair_text(model, runs, result); },
+                           .page = [&] { return repair_page(model, runs, result); }});
   }
 
  private:
@@ -56,6 +65,7 @@ class Repair final : public Command {
   std::string runs_;
   RepairOptions repair_;
   MendedOutput output_;
+  ReportFiles reports_;
 };
 
 const Registered<Repair> kRepair({.name = "repair",

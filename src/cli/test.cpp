@@ -8,6 +8,7 @@
 #include "cli/cover_options.hpp"
 #include "cli/load_model.hpp"
 #include "cli/mended_output.hpp"
+#include "cli/report_files.hpp"
 #include "cli/suite_options.hpp"
 #include "cli/verdict.hpp"
 #include "misstep/base/output_file.hpp"
@@ -41,6 +42,7 @@ class Test final : public Command {
                 "Time to shrink and diagnose (default 30, or 500 tests)");
     options.add("--max-changes N", test_.max_changes, "Look for a diagnosis of up to N changes (default 8)");
     output_.declare(options);
+    reports_.declare(options);
     options.add("--confidence P", test_.confidence,
                 "Nondeterministic model: how sure a pass must be (default 0.99)");
     options.add("--min-chance P", test_.min_chance,
@@ -73,7 +75,7 @@ class Test final : public Command {
     const std::string replay = replay_command(context, result);
     print(shard_json(test_json(model_, result, replay), test_text(model_, result, replay), result, plan, job,
                      test_.portion.share));
-    return status_of(result.verdict);
+    return write_reports(result, replay);
   }
 
  private:
@@ -113,6 +115,7 @@ class Test final : public Command {
     test_.no_reset = box_.no_reset;
     test_.error = suite_.error();
     output_.check(context);
+    reports_.open();
     if (output_.wanted() && test_.suite.streamed)
       throw UsageError("-o needs the whole suite in one run, without --shard or --slurm");
     if (!shard_.empty()) test_.portion.share = parse_share(shard_);
@@ -135,7 +138,7 @@ class Test final : public Command {
     return complete_plan(model_, test_.suite, context.budget);
   }
 
-  [[nodiscard]] Status on_slurm(const Context& context) const {
+  Status on_slurm(const Context& context) {
     if (!box_.given()) throw UsageError("name the system to test, such as -- ./program");
     const std::uint64_t shards = parse_share(fmt::format("1/{}", *slurm_)).count;
     const std::string name = fmt::format("misstep-{}-{}-{}", job_id(model_, make_plan(context), test_.suite),
@@ -144,18 +147,22 @@ class Test final : public Command {
                  context.tail,
                  shards,
                  std::filesystem::absolute(std::filesystem::path(checkpoint_) / name)};
-    for (std::string& word : context.words_without({"--slurm", "--checkpoint", "--json", "--time-limit"}))
+    for (std::string& word :
+         context.words_without({"--slurm", "--checkpoint", "--json", "--time-limit", "--report", "--junit"}))
       job.command.push_back(std::move(word));
     const Merged merged = run_on_slurm(job, context.budget);
     print(context.json ? merged.json : merged.text);
-    return status_of(merged.verdict);
+    return reports_.write(
+        {.command = "test", .subject = model_file_, .status = status_of(merged.verdict), .text = [&] {
+           return merged.text;
+         }});
   }
 
   [[nodiscard]] std::string replay_command(const Context& context, const TestResult& result) const {
     if (!result.failure || is_one_walk()) return "";
     std::vector<std::string> dropped = CoverArguments::names();
     dropped.insert(dropped.end(), {"--cover", "--suite", "--diagnose", "--shard", "--checkpoint", "--json",
-                                   "-j,--jobs", "--time-limit", "-o,--output"});
+                                   "-j,--jobs", "--time-limit", "-o,--output", "--report", "--junit"});
     std::vector<std::string> words = context.words_without(dropped);
     words.insert(words.end(), {"--suite", "-", "--diagnose", "0"});
     if (!context.tail.empty()) words.emplace_back("--");
@@ -165,7 +172,16 @@ class Test final : public Command {
     return fmt::format("printf %s {} | misstep test {}", shell_quote(trim(run)), join(words, " "));
   }
 
-  [[nodiscard]] Status report(const Context& context, const TestResult& result) const {
+  Status write_reports(const TestResult& result, const std::string& replay) {
+    return reports_.write({.command = "test",
+                           .subject = model_file_,
+                           .status = status_of(result.verdict),
+                           .part = result.verdict == Verdict::kSharePassed,
+                           .text = [&] { return test_text(model_, result, replay); },
+                           .page = [&] { return test_page(model_, result); }});
+  }
+
+  Status report(const Context& context, const TestResult& result) {
     const std::string replay = replay_command(context, result);
     output_.print_report(context.json ? test_json(model_, result, replay)
                                       : test_text(model_, result, replay));
@@ -176,7 +192,7 @@ class Test final : public Command {
     } else {
       output_.skip();
     }
-    return status_of(result.verdict);
+    return write_reports(result, replay);
   }
 
   std::string model_file_;
@@ -190,6 +206,7 @@ class Test final : public Command {
   std::optional<std::uint64_t> slurm_;
   TestOptions test_;
   MendedOutput output_;
+  ReportFiles reports_;
 
   BoxOptions box_;
   Model model_;

@@ -57,7 +57,7 @@ TEST(Compare, FindsAShortestViolationOfAMachineWithChoices) {
       ASSERT_EQ(found.same(), !Board(board.system(), board.specification()).shortest_win());
       continue;
     }
-    const Violation& violation = *found.excess;
+    const ForbiddenRun& violation = *found.excess;
     ASSERT_EQ(violation.inputs.size(), *shortest);
     const WordView before = WordView(violation.inputs).first(*shortest - 1);
     ASSERT_TRUE(can_answer(board.specification(), before, violation.agreed));

@@ -1,6 +1,7 @@
 #include "misstep/base/text.hpp"
 
 #include <fmt/core.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <charconv>
@@ -103,8 +104,13 @@ std::string shell_quote(std::string_view text) {
 }
 
 std::string escape_markup(std::string_view text) {
+  std::string valid;
+  icu::UnicodeString::fromUTF8(text)
+      .findAndReplace(u'\ufffe', u'\ufffd')
+      .findAndReplace(u'\uffff', u'\ufffd')
+      .toUTF8String(valid);
   std::string result;
-  for (const char c : text) {
+  for (const char c : valid) {
     if (c == '&' || c == '<' || c == '>' || c == '"' || c == '\'') {
       result += fmt::format("&#{};", int{c});
     } else if (c == '\n' || static_cast<unsigned char>(c) >= 0x20) {

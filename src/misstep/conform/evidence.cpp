@@ -8,7 +8,7 @@ void Evidence::record(const Run& run) {
   const std::optional<Run> earlier = tree_.add(run.inputs, run.outputs);
   if (!earlier) return;
   const auto length = static_cast<std::ptrdiff_t>(earlier->inputs.size());
-  throw Disagreement(*earlier, {earlier->inputs, {run.outputs.begin(), run.outputs.begin() + length}});
+  throw TwoAnswers(*earlier, {earlier->inputs, {run.outputs.begin(), run.outputs.begin() + length}});
 }
 
 std::optional<Run> Evidence::differs(const Mealy& machine, WordView word) {

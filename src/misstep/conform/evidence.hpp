@@ -10,8 +10,8 @@
 namespace misstep {
 
 /// Thrown when a system gives two answers to the same inputs.
-struct Disagreement : std::exception {
-  Disagreement(Run first, Run second) : runs(std::move(first), std::move(second)) {}
+struct TwoAnswers : std::exception {
+  TwoAnswers(Run first, Run second) : runs(std::move(first), std::move(second)) {}
   [[nodiscard]] const char* what() const noexcept override {
     return "the system gave two answers to the same inputs";
   }

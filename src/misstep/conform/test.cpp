@@ -35,7 +35,7 @@ class Inquiry {
       try {
         look_into(first, seconds);
         result_.verdict = Verdict::kFail;
-      } catch (const Disagreement& disagreement) {
+      } catch (const TwoAnswers& disagreement) {
         (void)driver_.box()
             .diagnostics();  // throws if the replies were out of step, which is the better reason
         result_.disagreement = disagreement.runs;

@@ -7,14 +7,11 @@
 #include "misstep/explain/subsets.hpp"
 
 namespace misstep {
-namespace {
 
 Id context_of(const Inquiry& inquiry, const Log::Case& of, const Edit& edit) {
   if (edit.op == EditOp::kSubstitute) return inquiry.event_at(of, edit.at);
   return edit.at == 0 ? kNone : inquiry.event_at(of, edit.at - 1);
 }
-
-}  // namespace
 
 std::vector<Deviation> recurring_deviations(const Inquiry& inquiry, const ExplainedCases& result) {
   std::map<std::tuple<EditOp, Id, Id>, std::size_t> numbers;

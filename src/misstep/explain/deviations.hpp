@@ -15,8 +15,12 @@ struct Deviation {
   std::uint32_t line = 0;  ///< of an example
 };
 
+/// The `Deviation::context` of an edit to a case.
+[[nodiscard]] Id context_of(const Inquiry& inquiry, const Log::Case& of, const Edit& edit);
+
 /// Those in the most cases first.
-[[nodiscard]] std::vector<Deviation> recurring_deviations(const Inquiry& inquiry, const ExplainedCases& result);
+[[nodiscard]] std::vector<Deviation> recurring_deviations(const Inquiry& inquiry,
+                                                          const ExplainedCases& result);
 
 /// The share of steps that needed no edit, where a step is an event of the log or an inserted one. A case
 /// without an explanation has no such step.
@@ -36,7 +40,8 @@ class Expectations {
   };
   /// For each of `edits`, which begin an explanation of the case, once those before it are made. The list
   /// ends early if the space is too large to tell.
-  [[nodiscard]] std::vector<Expected> at(const Log::Case& of, std::span<const Edit> edits, const Budget& budget);
+  [[nodiscard]] std::vector<Expected> at(const Log::Case& of, std::span<const Edit> edits,
+                                         const Budget& budget);
 
  private:
   struct Walker;

@@ -94,7 +94,7 @@ double chance_of_violation(const Players& players, WordView inputs, const Budget
 }
 
 void repeat_violation(const Players& players, const Budget& budget, GameResult& result) {
-  Lasso lasso{.repeated = result.violation->inputs};
+  LoopingWord lasso{.repeated = result.violation->inputs};
   lasso.repeated.push_back(Strategy::kReset);
   result.tester_wins = true;
   result.strategy = preset_strategy(lasso);

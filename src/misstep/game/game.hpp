@@ -32,7 +32,7 @@ struct GameResult {
   GameRules rules;
   Alphabets names;
   /// What the system can do wrong if it helps. Without one, no tester wins.
-  std::optional<Violation> violation;
+  std::optional<ForbiddenRun> violation;
   bool tester_wins = false;
   /// Wins if `tester_wins`. With a horizon it is otherwise the likeliest to, and it has no node if none can.
   Strategy strategy;

@@ -23,7 +23,7 @@ class ViolationSearch {
       : observer_(specification, budget), system_(system), budget_(budget), smallest_(system.state_count()) {}
 
   /// With a `guide`, tries that word alone.
-  std::optional<Violation> run(const std::optional<Word>& guide = {}) {
+  std::optional<ForbiddenRun> run(const std::optional<Word>& guide = {}) {
     next_ = {{system_.initial(), Observer::kStart}};
     for (std::size_t depth = 0; !next_.empty(); ++depth) {
       const Id first = pairs_.size();
@@ -80,11 +80,11 @@ class ViolationSearch {
            });
   }
 
-  std::optional<Violation> follow_edges(Id pair, Input only) {
+  std::optional<ForbiddenRun> follow_edges(Id pair, Input only) {
     const State state = pairs_[pair][0];
     const Id node = pairs_[pair][1];
     if (system_.accepting(state) && (node == kNone || !observer_.accepting(node))) {
-      return Violation{.inputs = run_to(pair).inputs};
+      return ForbiddenRun{.inputs = run_to(pair).inputs};
     }
     for (const Transducer::Move& move : system_.moves(state)) {
       if (move.input == kNone || (only != kNone && move.input != only)) continue;
@@ -94,7 +94,7 @@ class ViolationSearch {
     return std::nullopt;
   }
 
-  std::optional<Violation> follow_answers(Id pair, Input only) {
+  std::optional<ForbiddenRun> follow_answers(Id pair, Input only) {
     const State state = pairs_[pair][0];
     const Id node = pairs_[pair][1];
     for (const Transducer::Moves allowed : by_input(observer_.moves(node))) {
@@ -120,7 +120,7 @@ class ViolationSearch {
     return run;
   }
 
-  Violation wrong_answer(Id pair, Input input, Output observed) {
+  ForbiddenRun wrong_answer(Id pair, Input input, Output observed) {
     Run run = run_to(pair);
     run.inputs.push_back(input);
     const Id node = pairs_[pair][1];
@@ -142,8 +142,8 @@ class ViolationSearch {
 };
 
 /// A shortest `difference` between the two machines is a shortest violation, if it is a violation at all.
-std::optional<Violation> violation_near(const Transducer& specification, const Transducer& system,
-                                        const std::optional<Word>& difference, const Budget& budget) {
+std::optional<ForbiddenRun> violation_near(const Transducer& specification, const Transducer& system,
+                                           const std::optional<Word>& difference, const Budget& budget) {
   if (difference) {
     if (auto found = ViolationSearch(specification, system, budget).run(difference)) return found;
   }
@@ -151,19 +151,20 @@ std::optional<Violation> violation_near(const Transducer& specification, const T
 }
 
 /// Only Moore machines have an output before any input.
-std::optional<Violation> violation_at_start(const Model& first, const Model& second, const Names& outputs) {
+std::optional<ForbiddenRun> violation_at_start(const Model& first, const Model& second,
+                                               const Names& outputs) {
   if (first.kind != Model::Kind::kMoore || second.kind != Model::Kind::kMoore) return std::nullopt;
   const Output allowed = outputs.find(first.outputs[first.nodes[first.initial].output]);
   const Output observed = outputs.find(second.outputs[second.nodes[second.initial].output]);
   if (allowed == observed) return std::nullopt;
-  return Violation{
+  return ForbiddenRun{
       .observed = observed, .allowed = {allowed}, .specified = {first.initial}, .state = second.initial};
 }
 
 }  // namespace
 
-std::optional<Violation> shortest_violation(const Transducer& specification, const Transducer& system,
-                                            const Budget& budget) {
+std::optional<ForbiddenRun> shortest_violation(const Transducer& specification, const Transducer& system,
+                                               const Budget& budget) {
   return ViolationSearch(specification, system, budget).run();
 }
 

@@ -10,7 +10,7 @@ namespace misstep {
 
 /// Something that a system can do and its specification cannot. Between acceptors it is a word that only the
 /// system accepts, and only `inputs` is set.
-struct Violation {
+struct ForbiddenRun {
   Word inputs;                   ///< empty if two Moore machines start with different outputs
   Word agreed;                   ///< the outputs before the last
   Output observed = kNone;       ///< the last output, or `kNone` if the system has no transition
@@ -25,15 +25,15 @@ struct Violation {
 /// A breadth-first search of pairs of a state and a set of states. It skips a pair when it has seen one with
 /// a smaller set: De Wulf, Doyen, Henzinger and Raskin, "Antichains" (2006). Polynomial if the specification
 /// is observable; the problem is PSPACE-complete otherwise. Throws `OutOfBudget`.
-[[nodiscard]] std::optional<Violation> shortest_violation(const Transducer& specification,
-                                                          const Transducer& system,
-                                                          const Budget& budget = Budget());
+[[nodiscard]] std::optional<ForbiddenRun> shortest_violation(const Transducer& specification,
+                                                             const Transducer& system,
+                                                             const Budget& budget = Budget());
 
 struct Comparison {
   Alphabets names;
-  bool languages = false;              ///< two acceptors were compared
-  std::optional<Violation> excess;     ///< what the second model does and the first cannot
-  std::optional<Violation> shortfall;  ///< the other way round; sought only if there is no excess
+  bool languages = false;                 ///< two acceptors were compared
+  std::optional<ForbiddenRun> excess;     ///< what the second model does and the first cannot
+  std::optional<ForbiddenRun> shortfall;  ///< the other way round; sought only if there is no excess
 
   [[nodiscard]] bool conforms() const { return !excess; }
   [[nodiscard]] bool same() const { return !excess && !shortfall; }

@@ -30,7 +30,7 @@ Id Strategy::Node::after(Output output) const {
   return otherwise;
 }
 
-Strategy preset_strategy(const Lasso& lasso) {
+Strategy preset_strategy(const LoopingWord& lasso) {
   Strategy strategy;
   for (const Word* word : {&lasso.once, &lasso.repeated}) {
     for (const Input input : *word) {
@@ -42,7 +42,7 @@ Strategy preset_strategy(const Lasso& lasso) {
   return strategy;
 }
 
-Lasso lasso_of(const Strategy& strategy) {
+LoopingWord lasso_of(const Strategy& strategy) {
   Word inputs;
   std::vector<Id> place(strategy.nodes.size(), kNone);
   Id node = strategy.nodes.empty() ? kNone : 0;

@@ -32,13 +32,13 @@ struct Strategy {
 };
 
 /// Inputs that do not depend on outputs: `once`, and then `repeated` for ever.
-struct Lasso {
+struct LoopingWord {
   Word once;
   Word repeated;
 };
 
-[[nodiscard]] Strategy preset_strategy(const Lasso& lasso);
+[[nodiscard]] Strategy preset_strategy(const LoopingWord& lasso);
 /// The inputs of a strategy without branches, in their shortest spelling.
-[[nodiscard]] Lasso lasso_of(const Strategy& strategy);
+[[nodiscard]] LoopingWord lasso_of(const Strategy& strategy);
 
 }  // namespace misstep

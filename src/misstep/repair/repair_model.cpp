@@ -8,14 +8,15 @@
 namespace misstep {
 namespace {
 
-std::optional<Contradiction> fill_tree(RunTree& tree, const std::vector<Run>& runs) {
+std::optional<ConflictingRuns> fill_tree(RunTree& tree, const std::vector<Run>& runs) {
   for (std::size_t second = 0; second < runs.size(); ++second) {
     const std::optional<Run> earlier = tree.add(runs[second].inputs, runs[second].outputs);
     if (!earlier) continue;
     const auto first = std::ranges::find_if(runs, [&](const Run& run) {
       return std::ranges::mismatch(earlier->inputs, run.inputs).in1 == earlier->inputs.end();
     });
-    return Contradiction{static_cast<std::size_t>(first - runs.begin()), second, earlier->inputs.size() - 1};
+    return ConflictingRuns{static_cast<std::size_t>(first - runs.begin()), second,
+                           earlier->inputs.size() - 1};
   }
   return std::nullopt;
 }

@@ -9,16 +9,16 @@
 namespace misstep {
 
 /// Two runs with the same inputs up to `step`, and different outputs there.
-struct Contradiction {
+struct ConflictingRuns {
   std::size_t first;
   std::size_t second;
   std::size_t step;
 };
 
 struct ModelRepairs : RepairsOf<EdgeChange> {
-  std::optional<Contradiction> contradiction;  ///< if so, the verdict is `kImpossible`
-  bool plain = true;                           ///< deterministic, without variables or a stack
-  Id states = 0;                               ///< that a repair was allowed
+  std::optional<ConflictingRuns> contradiction;  ///< if so, the verdict is `kImpossible`
+  bool plain = true;                             ///< deterministic, without variables or a stack
+  Id states = 0;                                 ///< that a repair was allowed
 };
 
 /// The fewest edges to change or add so that `model`, which has no modules, gives all the runs: by

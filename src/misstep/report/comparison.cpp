@@ -11,7 +11,7 @@ namespace misstep {
 namespace {
 
 /// `FILE:LINE` of the edge that leaves `state` on the last input, preferring one that gives `output`.
-std::string place(const Model& model, State state, const Violation& violation, Output output,
+std::string place(const Model& model, State state, const ForbiddenRun& violation, Output output,
                   const Alphabets& names) {
   const Input input =
       violation.inputs.empty() ? kNone : model.inputs.find(names.inputs[violation.inputs.back()]);
@@ -24,14 +24,14 @@ std::string place(const Model& model, State state, const Violation& violation, O
   return fmt::format("{}:{}", printable(model.file), std::max<std::uint32_t>(line, 1));
 }
 
-std::string accepted_text(const Violation& violation, const Alphabets& names, const Model& specification,
+std::string accepted_text(const ForbiddenRun& violation, const Alphabets& names, const Model& specification,
                           const Model& system) {
   return fmt::format(
       "  {} accepts, and {} does not:  {}\n", printable(system.file), printable(specification.file),
       violation.inputs.empty() ? "the empty word" : run_text(names.inputs.spell(violation.inputs)));
 }
 
-std::string answer_text(const Violation& violation, const Alphabets& names, const Model& specification,
+std::string answer_text(const ForbiddenRun& violation, const Alphabets& names, const Model& specification,
                         const Model& system) {
   std::string text;
   if (!violation.agreed.empty()) {
@@ -56,7 +56,7 @@ std::string answer_text(const Violation& violation, const Alphabets& names, cons
                                              : "gives " + printable(names.outputs[violation.observed])));
 }
 
-Json answer_json(const Violation& violation, const Alphabets& names, const Model& specification,
+Json answer_json(const ForbiddenRun& violation, const Alphabets& names, const Model& specification,
                  const Model& system) {
   Json observed = names.outputs.spell(violation.agreed);
   observed.push_back(violation.observed == kNone ? Json() : Json(names.outputs[violation.observed]));
@@ -92,7 +92,7 @@ std::string comparison_text(const Comparison& comparison, const Model& first, co
 }
 
 std::string comparison_json(const Comparison& comparison, const Model& first, const Model& second) {
-  const auto witness = [&](const std::optional<Violation>& violation) {
+  const auto witness = [&](const std::optional<ForbiddenRun>& violation) {
     return violation ? Json(comparison.names.inputs.spell(violation->inputs)) : Json();
   };
   Json result{{"same", comparison.same()},

@@ -18,7 +18,7 @@ Json word_json(const Names& names, const Word& word) {
 Json strategy_json(const GameResult& result) {
   if (result.strategy.nodes.empty()) return nullptr;
   if (result.preset()) {
-    const Lasso lasso = lasso_of(result.strategy);
+    const LoopingWord lasso = lasso_of(result.strategy);
     return {{"sequence", word_json(result.names.inputs, lasso.once)},
             {"repeat", word_json(result.names.inputs, lasso.repeated)}};
   }

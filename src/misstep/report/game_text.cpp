@@ -97,7 +97,7 @@ std::string node_text(const Alphabets& names, const Strategy::Node& node) {
 std::string strategy_text(const GameResult& result) {
   std::string text = "The strategy:\n";
   if (result.preset()) {
-    const Lasso lasso = lasso_of(result.strategy);
+    const LoopingWord lasso = lasso_of(result.strategy);
     if (!lasso.once.empty()) text += fmt::format("  give    {}\n", inputs_text(result.names, lasso.once));
     if (!lasso.repeated.empty())
       text += fmt::format("  repeat  {}\n", inputs_text(result.names, lasso.repeated));

@@ -37,7 +37,7 @@ std::string repairs_listing(const Model& model, const ModelRepairs& result) {
   return result.all_listed ? text + "There is no other least repair.\n" : text;
 }
 
-Json contradiction_json(const RecordedRuns& runs, const Contradiction& contradiction) {
+Json contradiction_json(const RecordedRuns& runs, const ConflictingRuns& contradiction) {
   const auto [first, second, step] = contradiction;
   return {
       {"file", runs.file},

@@ -1,0 +1,12 @@
+# Lets the sources beside each file include it as a string literal: "embedded/NAME.inc".
+function(misstep_embed)
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file FILENAME name)
+    file(READ ${file} text)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/embedded/${name}.inc CONTENT "R\"embedded(@text@)embedded\"" @ONLY)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+    cmake_path(GET file PARENT_PATH folder)
+    file(GLOB neighbours ${folder}/*.cpp)
+    set_source_files_properties(${neighbours} PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
+  endforeach()
+endfunction()

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/command.hpp"
+#include "misstep/base/output_file.hpp"
+#include "misstep/report/html/pages.hpp"
+#include "misstep/report/junit.hpp"
+
+namespace misstep::cli {
+
+/// `--report` and `--junit`. Nothing is computed for a file that was not asked for.
+class ReportFiles {
+ public:
+  struct Content {
+    std::string command;
+    std::string subject;  ///< the model, log or system that it is about
+    Status status = Status::kClean;
+    bool part = false;  ///< only a share of the tests has run
+    std::function<std::string()> text;
+    std::function<PageBody()> page;               ///< without one, the page holds the text alone
+    std::function<std::vector<Finding>()> cases;  ///< without them, JUnit gets one test case
+  };
+
+  void declare(Options& options);
+  /// Call it before the work, so that a bad path costs nothing.
+  void open();
+  /// Call it after printing, since it turns colour off. Returns the content's status.
+  Status write(const Content& content);
+
+ private:
+  std::string page_path_;
+  std::string junit_path_;
+  std::optional<OutputFile> page_;
+  std::optional<OutputFile> junit_;
+  double start_ = now();
+};
+
+}  // namespace misstep::cli
