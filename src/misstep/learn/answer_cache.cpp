@@ -94,7 +94,7 @@ void AnswerCache::check_header(const std::string& line, const std::string& box) 
   };
   if (header["misstep_cache"] != kVersion) {
     refuse(fmt::format("the cache has version {}, and this program reads version {}",
-                       excerpt(header["misstep_cache"].dump()), kVersion));
+                       printable(header["misstep_cache"].dump().substr(0, 20)), kVersion));
   }
   if (json_line(header["alphabet"]) != json_line(sorted(inputs_.all())))
     refuse("the cache was made with other inputs");

@@ -13,6 +13,7 @@ namespace {
 
 /// A suite of more inputs than this is not begun.
 constexpr double kOutOfReach = 1e11;
+constexpr double kMostPlannedTransitions = 4000;
 
 double transitions(const Mealy& machine) {
   return static_cast<double>(machine.state_count()) * machine.input_count();
@@ -30,13 +31,16 @@ Examiner::Examiner(Observations& observations, const LearnOptions& options, doub
       options_(options),
       reset_cost_(reset_cost),
       show_(std::move(show)),
-      writer_(observations.tree(), reset_cost, options.seed) {}
+      random_(options.seed),
+      writer_(observations.tree(), reset_cost, random_) {}
 
 std::optional<Word> Examiner::counterexample(const Mealy& hypothesis) {
   random_work_ = 0;
   random_tests_ = 0;
   exact_up_to_.reset();
   found_.reset();
+  planner_.reset();
+  writer_.aim_at(target_.emplace(hypothesis), observations_.budget());
   examine(hypothesis);
   if (found_) {
     exact_up_to_.reset();
@@ -53,7 +57,6 @@ double Examiner::patience(const Mealy& hypothesis) const {
 }
 
 void Examiner::examine(const Mealy& hypothesis) {
-  writer_.aim_at(hypothesis, observations_.budget());
   const double limit = patience(hypothesis);
   if (!passes_random_tests(hypothesis, std::min(limit, 30 * transitions(hypothesis)))) return;
 
@@ -89,7 +92,7 @@ bool Examiner::passes(const Mealy& hypothesis, WordView test) {
 
 // The first style is the best bet on most systems, so it has a head start.
 std::size_t Examiner::next_style(const Mealy& hypothesis) const {
-  const double head_start = 10 * std::min(transitions(hypothesis), 1000.0);
+  const double head_start = 7 * std::min(transitions(hypothesis), 1000.0);
   const auto debt = [&](std::size_t style) {
     return (records_[style].work + (style == 0 ? 0 : head_start)) / (2 + records_[style].wins);
   };
@@ -100,11 +103,21 @@ std::size_t Examiner::next_style(const Mealy& hypothesis) const {
   return best;
 }
 
+// Planning pays while the likeliest faults are still open. After that the writer is as good, and ten times as
+// fast.
+const Word& Examiner::write_test(std::size_t style) {
+  const double size = transitions(target_->machine());
+  if (style != 0 || size > kMostPlannedTransitions || random_work_ >= 20 * size)
+    return writer_.write(static_cast<Style>(style));
+  if (!planner_) planner_.emplace(*target_, observations_.tree(), reset_cost_, random_);
+  return planner_->write();
+}
+
 bool Examiner::passes_random_tests(const Mealy& hypothesis, double work) {
   while (random_work_ < work) {
     const std::size_t style = next_style(hypothesis);
     const std::uint64_t before = observations_.work();
-    const bool passed = passes(hypothesis, writer_.write(static_cast<Style>(style)));
+    const bool passed = passes(hypothesis, write_test(style));
     const double cost = std::max<double>(1, observations_.work() - before);
     random_work_ += cost;
     records_[style].work += cost;

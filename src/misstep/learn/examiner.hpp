@@ -5,6 +5,7 @@
 
 #include "misstep/learn/observations.hpp"
 #include "misstep/learn/options.hpp"
+#include "misstep/learn/test_planner.hpp"
 #include "misstep/learn/test_writer.hpp"
 
 namespace misstep {
@@ -38,6 +39,7 @@ class Examiner {
   void examine(const Mealy& hypothesis);
   [[nodiscard]] double patience(const Mealy& hypothesis) const;
   [[nodiscard]] std::size_t next_style(const Mealy& hypothesis) const;
+  const Word& write_test(std::size_t style);
   bool passes(const Mealy& hypothesis, WordView test);
   bool passes_random_tests(const Mealy& hypothesis, double work);
   bool passes_suites(const Mealy& hypothesis, Id extra_states);
@@ -46,11 +48,14 @@ class Examiner {
   const LearnOptions& options_;
   double reset_cost_;
   std::function<void()> show_;
+  Random random_;
   TestWriter writer_;
   std::array<Record, kStyleCount> records_;
   double longest_search_ = 0;
 
   // Of the present hypothesis.
+  std::optional<TestTarget> target_;
+  std::optional<TestPlanner> planner_;
   double random_work_ = 0;
   std::uint64_t random_tests_ = 0;
   std::optional<Id> exact_up_to_;

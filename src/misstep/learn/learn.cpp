@@ -31,6 +31,7 @@ class Session {
           const Inspector& inspect, Learning& result)
       : teacher_(teacher),
         real_(real),
+        reset_cost_(reset_cost),
         options_(options),
         inspect_(inspect),
         result_(result),
@@ -60,7 +61,7 @@ class Session {
     if (options_.from) likely_states = look_for_states(observations_, *options_.from, result_.input_names);
     learner_ = options_.algorithm == LearnOptions::Algorithm::kLStar
                    ? lstar_learner(observations_)
-                   : tree_learner(observations_, likely_states);
+                   : tree_learner(observations_, reset_cost_, likely_states);
   }
 
   void hand_over() {
@@ -128,6 +129,7 @@ class Session {
 
   Teacher& teacher_;
   const Driver& real_;
+  double reset_cost_;
   const LearnOptions& options_;
   const Inspector& inspect_;
   Learning& result_;

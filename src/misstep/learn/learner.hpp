@@ -36,11 +36,13 @@ class Learner {
 ///
 /// L# plans an adaptive sequence for all candidates alike. Here the likeliest candidate is confirmed, with
 /// the word that rules out the others at the least cost, and a new word is chosen, in the same run if
-/// possible, as soon as an output disagrees.
+/// possible, as soon as an output disagrees. While the machine is small, a guess that stands one word is
+/// kept.
 ///
-/// `likely_states` are nodes, parents first, that become states at once if they are apart from those before.
-[[nodiscard]] std::unique_ptr<Learner> tree_learner(Observations& observations,
-                                                    const std::vector<RunTree::Node>& likely_states = {});
+/// A reset is worth `reset_cost` inputs. `likely_states` are nodes, parents first, that become states at once
+/// if they are apart from those before.
+[[nodiscard]] std::unique_ptr<Learner> tree_learner(Observations& observations, double reset_cost,
+                                                    const std::vector<RunTree::Node>& likely_states);
 
 /// Angluin's L* (1987) for machines with outputs. A counterexample adds one column to the table, found as in
 /// Rivest and Schapire, "Inference of finite automata using homing sequences" (1993).

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "misstep/identify/identifiers.hpp"
-#include "misstep/learn/suspect_transitions.hpp"
+#include "misstep/learn/test_target.hpp"
 #include "misstep/model/run_tree.hpp"
 
 namespace misstep {
@@ -16,19 +16,20 @@ enum class Style {
   kUniform,    ///< draws any input
   kFewInputs,  ///< keeps to the inputs that reach and identify its first state, and two more
   kOnward,     ///< stays out of sinks
+  kPhrases,    ///< strings pieces of access words together, as a second handshake repeats the first
 };
-inline constexpr std::size_t kStyleCount = 5;
+inline constexpr std::size_t kStyleCount = 6;
 
 /// Writes random tests for a series of hypotheses. A test goes to a state, and then takes turns at wandering
 /// and at identifying the state reached, until it has paid for its reset and access word or is in a sink.
 class TestWriter {
  public:
   /// `seen` tells which steps have been taken already. A reset is worth `reset_cost` inputs.
-  TestWriter(const RunTree& seen, double reset_cost, std::uint64_t seed)
-      : seen_(seen), reset_cost_(reset_cost), random_(seed) {}
+  TestWriter(const RunTree& seen, double reset_cost, Random& random)
+      : seen_(seen), reset_cost_(reset_cost), random_(random) {}
 
-  /// Tests are for `hypothesis` from now on. It is complete, and keeps the numbers of the states before it.
-  void aim_at(const Mealy& hypothesis, const Budget& budget);
+  /// Tests are for `target` from now on. It keeps the numbers of the states before it.
+  void aim_at(const TestTarget& target, const Budget& budget);
 
   /// Valid until the next call.
   [[nodiscard]] const Word& write(Style style);
@@ -43,27 +44,27 @@ class TestWriter {
   void start_at(State state);
   void start_at_any_state();
   void start_at_suspect();
+  Word draw_phrase();
+  void append_phrase();
   void choose_few_inputs();
   Input draw(Style style);
   Input draw_by_effect();
   void wander(Style style);
   void identify();
   void append(Input input);
-  [[nodiscard]] bool stuck() const { return sink_[state_] && machine_.state_count() > 1; }
+  [[nodiscard]] const Mealy& machine() const { return target_->machine(); }
+  [[nodiscard]] bool stuck() const { return target_->is_sink(state_) && machine().state_count() > 1; }
   /// How often tests have given `input` after a transition.
   std::uint8_t& visits(std::size_t transition, Input input);
 
   const RunTree& seen_;
   double reset_cost_;
-  Random random_;
+  Random& random_;
   std::vector<std::uint8_t> visits_;
   std::vector<Id> starts_;  // by state: how many tests began there
 
-  Mealy machine_;
-  std::vector<Word> access_;
-  std::vector<bool> sink_;
-  Identifiers identifiers_;  // longest first
-  SuspectTransitions suspects_;
+  const TestTarget* target_ = nullptr;
+  Identifiers identifiers_;       // longest first
   std::vector<Effects> effects_;  // filled on demand
 
   Word test_;

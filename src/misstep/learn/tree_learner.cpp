@@ -15,6 +15,7 @@ using Node = RunTree::Node;
 
 /// A word is planned against an even sample of at most this many rivals.
 constexpr std::size_t kMostRivals = 48;
+constexpr std::size_t kMostHastyTransitions = 200;
 
 /// Guesses where a transition leads: where the last one with its input and output did.
 class TargetGuess {
@@ -47,8 +48,8 @@ class TargetGuess {
 
 class TreeLearner final : public Learner {
  public:
-  TreeLearner(Observations& observations, const std::vector<Node>& likely_states)
-      : observations_(observations), tree_(observations.tree()), apartness_(tree_) {
+  TreeLearner(Observations& observations, double reset_cost, const std::vector<Node>& likely_states)
+      : observations_(observations), tree_(observations.tree()), reset_cost_(reset_cost), apartness_(tree_) {
     hypothesis_.machine = Mealy(0, tree_.input_count());
     add_state(RunTree::kRoot);
     for (const Node node : likely_states) {
@@ -85,6 +86,8 @@ class TreeLearner final : public Learner {
   };
 
   [[nodiscard]] const std::vector<Node>& access() const { return hypothesis_.access; }
+  /// In a small machine, the tests find a wrong guess for less than it costs to rule out every other state.
+  [[nodiscard]] bool hasty() const { return compared_.size() <= kMostHastyTransitions; }
   [[nodiscard]] State target(Transition transition) const {
     return hypothesis_.machine.move(transition.from, transition.input).to;
   }
@@ -127,12 +130,14 @@ class TreeLearner final : public Learner {
       const Transition transition{from, input};
       if (leads_to_own_state(transition) || compared(transition) == access().size()) continue;
       const Node node = tree_.child(access()[from], input);
+      const auto refuted = [&] { return apartness_.apart(node, access()[target(transition)]); };
+      if (hasty() && !refuted()) continue;
       std::vector<State> candidates = states_like(node, compared(transition));
-      if (candidates.empty()) {
+      if (candidates.empty() && !hasty()) {
         compared(transition) = access().size();
         continue;
       }
-      if (!apartness_.apart(node, access()[target(transition)]))
+      if (target(transition) < compared(transition) && !refuted())
         candidates.insert(candidates.begin(), target(transition));
       settle(transition, node, std::move(candidates));
     }
@@ -143,10 +148,11 @@ class TreeLearner final : public Learner {
     settle(transition, node, states_like(node, 0));
   }
 
-  /// Asks until at most one of `candidates` is left, and makes that the target, or else `node` a state.
+  /// Asks until at most one of `candidates` is left, or in haste until a guess has stood one test. Makes that
+  /// the target, or else `node` a state.
   void settle(Transition transition, Node node, std::vector<State> candidates) {
     const Output output = tree_.output(node);
-    const double run_cost = depth_[transition.from] + 2;
+    const double run_cost = reset_cost_ + depth_[transition.from] + 1;
     Run asked;  // after `node`, in the box's current run
     while (candidates.size() > 1) {
       const State guess = guess_.among(candidates, transition.from, transition.input, output);
@@ -154,14 +160,19 @@ class TreeLearner final : public Learner {
       if (plan.inputs.empty()) plan = fresh_plan(guess, candidates, run_cost);
       asked = run_between(tree_, node, observations_.ask(node, plan.inputs, plan.outputs));
       std::erase_if(candidates, [&](State state) { return contradicts(access()[state], asked); });
+      if (hasty() && candidates.size() > 1 && asked == plan) {
+        compared(transition) = 0;
+        return lead(transition, {output, guess});
+      }
     }
     compared(transition) = access().size();
-    if (candidates.empty()) {
-      promote(transition.from, node);
-    } else {
-      hypothesis_.machine.set(transition.from, transition.input, {output, candidates[0]});
-      guess_.note(transition.from, transition.input, {output, candidates[0]});
-    }
+    if (candidates.empty()) return promote(transition.from, node);
+    lead(transition, {output, candidates[0]});
+  }
+
+  void lead(Transition transition, Mealy::Move move) {
+    hypothesis_.machine.set(transition.from, transition.input, move);
+    guess_.note(transition.from, transition.input, move);
   }
 
   /// The nodes that `word` leads a sample of the candidates to, other than `guess`.
@@ -207,6 +218,7 @@ class TreeLearner final : public Learner {
 
   Observations& observations_;
   const RunTree& tree_;
+  double reset_cost_;
   Apartness apartness_;
   Hypothesis hypothesis_;
   std::vector<Id> depth_;     // by state, the length of its access word
@@ -219,8 +231,9 @@ class TreeLearner final : public Learner {
 
 }  // namespace
 
-std::unique_ptr<Learner> tree_learner(Observations& observations, const std::vector<Node>& likely_states) {
-  return std::make_unique<TreeLearner>(observations, likely_states);
+std::unique_ptr<Learner> tree_learner(Observations& observations, double reset_cost,
+                                      const std::vector<Node>& likely_states) {
+  return std::make_unique<TreeLearner>(observations, reset_cost, likely_states);
 }
 
 }  // namespace misstep
