@@ -48,6 +48,7 @@ void CheapestRuns::clear_cache() {
   unpack_lineup();
   lineups_ = {};
   calm_ = {};
+  first_calm_.clear();
 }
 
 inline void CheapestRuns::offer(std::vector<Head>& heads, const Head& from, const StateSpace::Move& move,
@@ -100,14 +101,38 @@ void CheapestRuns::take_event(Id at, Column here, Cost increase, Column next) {
   heads_.swap(next_heads_);
 }
 
+/// `kNone` if it is not cached.
+inline Id CheapestRuns::lineup_after(Id lineup, Id step) const {
+  if (step >= first_calm_.size()) return kNone;
+  const FirstCalm& first = first_calm_[step];
+  const auto way = [&](std::size_t at) {
+    return (first.to[at] + 1) & -static_cast<Id>(first.from[at] == lineup);
+  };
+  if (const Id found = way(0) | way(1) | way(2) | way(3); found != 0) return found - 1;
+  const Id* const next = calm_.find(pair_key(lineup, step));
+  return next == nullptr ? kNone : *next;
+}
+
+void CheapestRuns::remember(Id lineup, Id step, Id next) {
+  first_calm_.resize(columns_.step_count());
+  FirstCalm& first = first_calm_[step];
+  const auto way = static_cast<std::size_t>(std::ranges::find(first.from, kNone) - first.from.begin());
+  if (way == first.from.size()) {
+    calm_[pair_key(lineup, step)] = next;
+    return;
+  }
+  first.from[way] = lineup;
+  first.to[way] = next;
+}
+
 WordView CheapestRuns::coast(WordView steps) {
   if (lineup_ == kNone) return steps;
   Id lineup = lineup_;
   std::size_t left = steps.size();
   for (; left > 0; --left) {
-    const Id* const next = calm_.find(pair_key(lineup, steps[left - 1]));
-    if (next == nullptr) break;
-    lineup = *next;
+    const Id next = lineup_after(lineup, steps[left - 1]);
+    if (next == kNone) break;
+    lineup = next;
   }
   lineup_ = lineup;
   return steps.first(left);
@@ -125,7 +150,7 @@ bool CheapestRuns::pass(Id at, Id step) {
     return false;
   }
   number_lineup();
-  if (lineup != kNone && lineup_ != kNone && heads_[0].run == run) calm_[pair_key(lineup, step)] = lineup_;
+  if (lineup != kNone && lineup_ != kNone && heads_[0].run == run) remember(lineup, step, lineup_);
   return true;
 }
 

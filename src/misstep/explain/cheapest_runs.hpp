@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
 #include "misstep/explain/columns.hpp"
+#include "misstep/explain/flat_map.hpp"
 #include "misstep/explain/ties.hpp"
 
 namespace misstep {
@@ -29,7 +31,9 @@ class CheapestRuns {
 
   /// Must be called when the columns are cleared.
   void clear_cache();
-  [[nodiscard]] std::size_t cache_bytes() const { return lineups_.bytes() + calm_.bytes(); }
+  [[nodiscard]] std::size_t cache_bytes() const {
+    return lineups_.bytes() + calm_.bytes() + first_calm_.size() * sizeof(FirstCalm);
+  }
   [[nodiscard]] std::size_t bytes() const { return trail_.bytes() + cache_bytes(); }
 
  private:
@@ -40,6 +44,15 @@ class CheapestRuns {
     Tie tie;
   };
 
+  /// The first few lineups that one step leaves calm, and what it makes of them. Where they lie does not
+  /// depend on the lineup, so the processor can fetch them ahead.
+  struct FirstCalm {
+    std::array<Id, 4> from{kNone, kNone, kNone, kNone};
+    std::array<Id, 4> to{};
+  };
+
+  [[nodiscard]] Id lineup_after(Id lineup, Id step) const;
+  void remember(Id lineup, Id step, Id next);
   void restart(State state);
   void number_lineup();
   void unpack_lineup();
@@ -62,8 +75,9 @@ class CheapestRuns {
   std::vector<Id> revisit_;  // heads that were bettered after they may have been followed
 
   WordTable lineups_;
-  FlatMap<Id> calm_;   // by lineup and step: the next lineup
-  Id lineup_ = kNone;  // if set, it holds the states, and `heads_` only their common run
+  FlatMap<Id> calm_;                   // by lineup and step: the next lineup, for those beyond the first
+  std::vector<FirstCalm> first_calm_;  // by step
+  Id lineup_ = kNone;                  // if set, it holds the states, and `heads_` only their common run
   Word states_;
 };
 

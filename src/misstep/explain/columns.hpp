@@ -1,11 +1,11 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
 #include "misstep/base/word_table.hpp"
 #include "misstep/explain/automaton.hpp"
-#include "misstep/explain/flat_map.hpp"
 #include "misstep/explain/search.hpp"
 
 namespace misstep {
@@ -52,8 +52,9 @@ class Columns {
   [[nodiscard]] Id last();
   /// The column before `event`, given the one after it.
   [[nodiscard]] Found before(Id column, Id event, std::uint8_t level = kUncapped) {
-    const Found* const known = cache_.find(pair_key(column, event << 2 | level));
-    return known != nullptr ? *known : compute(column, event, level);
+    const std::vector<Found>& cache = caches_[level];
+    const std::size_t cell = column * width_ + event;
+    return cell < cache.size() && cache[cell].step != kNone ? cache[cell] : compute(column, event, level);
   }
   [[nodiscard]] Step step(Id number) const { return steps_[number]; }
   [[nodiscard]] std::size_t step_count() const { return steps_.size(); }
@@ -63,9 +64,7 @@ class Columns {
 
   /// Forgets every column.
   void clear();
-  [[nodiscard]] std::size_t bytes() const {
-    return columns_.bytes() + cache_.bytes() + steps_.size() * sizeof(Step);
-  }
+  [[nodiscard]] std::size_t bytes() const;
   /// The edges visited so far for steps that were not cached.
   [[nodiscard]] std::uint64_t work() const { return work_; }
 
@@ -76,20 +75,35 @@ class Columns {
     Cost price;
   };
 
+  /// By target. Of parallel links only the cheapest is kept, and only if it is allowed.
+  struct LinksInto {
+    void index(Id states);
+    [[nodiscard]] std::span<const Link> operator[](State to) const {
+      return {links.data() + first[to], links.data() + first[to + 1]};
+    }
+
+    std::vector<Link> links;
+    std::vector<std::size_t> first;
+    Cost cheapest = kNever;
+  };
+
   Found compute(Id column, Id event, std::uint8_t level);
-  void close_under_insertion();
+  void improve(State state, Cost cost);
+  /// No cost is above `highest`.
+  void close_under_insertion(Cost highest);
+  [[nodiscard]] Cost take_off_minimum(std::uint8_t level);
 
   const Automaton& automaton_;
   EventPrices prices_;
   bool prefix_;
   Cost dearest_ = 1;
   std::vector<std::vector<Link>> matches_;  // by event
-  std::vector<Link> substitutions_;
-  std::vector<Link> insertions_;  // and silent moves; sorted by target
-  std::vector<std::size_t> first_insertion_;
+  LinksInto substitutions_;
+  LinksInto insertions_;  // and silent moves
 
   WordTable columns_;
-  FlatMap<Found> cache_;
+  std::size_t width_;
+  std::array<std::vector<Found>, kUncapped + 1> caches_;  // by level, column and event
   std::vector<Step> steps_;
   std::uint64_t work_ = 0;
   std::vector<Cost> costs_;

@@ -24,9 +24,9 @@ struct ShortWord {
     std::memcpy(halves.data(), text, kBytes);
     const std::uint64_t low_stops = stops(halves[0]);
     const std::uint64_t high_stops = stops(halves[1]);
-    const int goes_on = low_stops == 0 ? 1 : 0;
-    return {halves[0] & before_first(low_stops), (halves[1] & before_first(high_stops)) * goes_on,
-            (std::countr_zero(low_stops) + std::countr_zero(high_stops) * goes_on) / 8};
+    const std::uint64_t goes_on = low_stops == 0 ? ~std::uint64_t{0} : 0;
+    return {halves[0] & before_first(low_stops), halves[1] & before_first(high_stops) & goes_on,
+            (std::countr_zero(low_stops) + (std::countr_zero(high_stops) & static_cast<int>(goes_on))) >> 3};
   }
 
   [[nodiscard]] std::size_t hash(int bits) const {
