@@ -13,3 +13,5 @@ set_target_properties(fst_distance PROPERTIES CXX_STANDARD 17)
 target_link_libraries(fst_distance PRIVATE fst ${CMAKE_DL_LIBS})
 target_compile_definitions(bench_explain PRIVATE MISSTEP_FST_DISTANCE="$<TARGET_FILE:fst_distance>")
 add_dependencies(bench_explain fst_distance program)
+
+target_link_libraries(bench_cover PRIVATE ${MISSTEP_LIB_lemon})

@@ -9,11 +9,11 @@ find_package(LibXml2 REQUIRED)
 find_package(CURL REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(tomlplusplus REQUIRED)
-foreach(name IN ITEMS re2 csv cadical lemon)
+foreach(name IN ITEMS re2 csv cadical)
   find_library(MISSTEP_LIB_${name} ${name} REQUIRED)
 endforeach()
 
 set(misstep_public_dependencies Threads::Threads fmt::fmt nlohmann_json::nlohmann_json)
 set(misstep_private_dependencies
     ICU::uc LibArchive::LibArchive LibXml2::LibXml2 CURL::libcurl simdjson::simdjson tomlplusplus::tomlplusplus
-    ${MISSTEP_LIB_re2} ${MISSTEP_LIB_csv} ${MISSTEP_LIB_cadical} ${MISSTEP_LIB_lemon})
+    ${MISSTEP_LIB_re2} ${MISSTEP_LIB_csv} ${MISSTEP_LIB_cadical})

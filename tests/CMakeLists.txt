@@ -35,3 +35,7 @@ if(MISSTEP_PYTHON)
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(python.module PROPERTIES TIMEOUT 600 ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 endif()
+
+# LEMON's network simplex is the oracle for our flows.
+find_library(MISSTEP_LIB_lemon lemon REQUIRED)
+target_link_libraries(cover_test PRIVATE ${MISSTEP_LIB_lemon})

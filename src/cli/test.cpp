@@ -62,7 +62,8 @@ class Test final : public Command {
       if (copy > 0) test_.copies.push_back(boxes.back().get());
     }
     if (is_one_walk() && covers_)
-      return report(context, follow_cover(model_, cover_, *boxes[0], test_, context.budget));
+      return report(context,
+                    follow_cover(model_, cover_, box_has_probe(box_), *boxes[0], test_, context.budget));
     if (is_one_walk()) return report(context, test_model(model_, *boxes[0], test_, context.budget));
 
     const TestPlan plan = make_plan(context);

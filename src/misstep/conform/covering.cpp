@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "misstep/base/text.hpp"
-#include "misstep/conform/follower.hpp"
+#include "misstep/conform/itinerary.hpp"
 #include "misstep/formats/plain_model.hpp"
 #include "misstep/model/observable.hpp"
 #include "misstep/model/unfolding.hpp"
@@ -42,73 +42,6 @@ std::string coverage_claim(const Cover& cover) {
       gaps == 0 ? "" : fmt::format("\n`misstep cover` names the other {}.", grouped(gaps)));
 }
 
-// One test, and which of its steps the box has made.
-class Itinerary {
- public:
-  Itinerary(const Stepper& planner, WordView edges, const Names& inputs, std::uint64_t patience)
-      : patience_(patience) {
-    Configuration now = planner.start();
-    stops_.push_back({{planner.spell(now)}});
-    for (const Id edge : edges) {
-      planner.take(now, edge);
-      if (const Input input = planner.model().edges[edge].input; input != kNone) {
-        stops_.back().input = inputs.find(planner.model().inputs[input]);
-        stops_.back().edge = edge;
-        stops_.emplace_back();
-      }
-      stops_.back().places.push_back(planner.spell(now));
-    }
-  }
-
-  // The step to make next from one of `places`: the nearest before one that is still to be made.
-  [[nodiscard]] std::optional<std::size_t> next_step(const std::vector<std::string>& places) const {
-    std::optional<std::size_t> from;
-    for (std::size_t step = 0; step + 1 < stops_.size(); ++step) {
-      if (starts_at(step, places)) from = step;
-      if (stops_[step].misses >= patience_) from.reset();
-      if (from && !stops_[step].made) return from;
-    }
-    return std::nullopt;
-  }
-
-  // Gives inputs from `step` on, while the box goes as planned. Returns false at a forbidden answer.
-  bool follow(std::size_t step, Follower& follower) {
-    for (; step + 1 < stops_.size() && stops_[step].misses < patience_; ++step) {
-      const Follower::Step answer = follower.give(stops_[step].input);
-      if (answer == Follower::Step::kForbidden) return false;
-      if (answer == Follower::Step::kOpen || !starts_at(step + 1, follower.places())) {
-        ++stops_[step].misses;
-        break;
-      }
-      stops_[step].made = true;
-    }
-    return true;
-  }
-
-  // The edge of the first step that was never made, or `kNone`.
-  [[nodiscard]] Id first_missed() const {
-    return std::find_if(stops_.begin(), stops_.end(), [](const Stop& stop) { return !stop.made; })->edge;
-  }
-
- private:
-  // Where the test is before an input. The last one has none.
-  struct Stop {
-    std::vector<std::string> places;  // several, along silent edges
-    Input input = kNone;
-    Id edge = kNone;
-    std::uint64_t misses = 0;
-    bool made = false;
-  };
-
-  [[nodiscard]] bool starts_at(std::size_t step, const std::vector<std::string>& places) const {
-    const std::vector<std::string>& planned = stops_[step].places;
-    return std::find_first_of(places.begin(), places.end(), planned.begin(), planned.end()) != places.end();
-  }
-
-  std::vector<Stop> stops_;
-  std::uint64_t patience_;
-};
-
 std::string edge_place(const Model& model, Id index) {
   const Model::Edge& edge = model.edges[index];
   const Location where = model.where(edge);
@@ -126,11 +59,11 @@ class CoverRun {
         follower_(model, driver),
         result_(result) {}
 
-  void run(const Cover& cover) {
+  void run(const Cover& cover, bool probe) {
     const Stepper planner(cover.model);
     Id missed = kNone;
     for (const Word& test : cover.tests) {
-      Itinerary itinerary(planner, test, model_.inputs, repeats_);
+      Itinerary itinerary(planner, test, model_, probe, repeats_);
       if (!follow(itinerary)) return look_into_failure();
       if (itinerary.first_missed() == kNone) ++result_.passed;
       if (missed == kNone) missed = itinerary.first_missed();
@@ -241,8 +174,8 @@ TestPlan covering_plan(const Cover& cover, const Model& model) {
   return {stored_suite(std::move(tests), "cover"), coverage_claim(cover)};
 }
 
-TestResult follow_cover(const Model& model, const Cover& cover, Box& box, const TestOptions& options,
-                        const Budget& budget) {
+TestResult follow_cover(const Model& model, const Cover& cover, bool probe, Box& box,
+                        const TestOptions& options, const Budget& budget) {
   if (options.no_reset && cover.test_count > 1) {
     throw UsageError(
         fmt::format("it takes {} to cover this model, and so a reset", counted(cover.test_count, "test")));
@@ -250,7 +183,7 @@ TestResult follow_cover(const Model& model, const Cover& cover, Box& box, const 
   Driver driver(box, model.outputs, budget);
   TestResult result{.method = "cover"};
   try {
-    CoverRun(model, driver, options, result).run(cover);
+    CoverRun(model, driver, options, result).run(cover, probe);
   } catch (const NoVerdict& reason) {
     result.claim += fmt::format("{}Testing stopped: {}.", result.claim.empty() ? "" : "\n", reason.what());
   }

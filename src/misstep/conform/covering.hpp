@@ -29,7 +29,7 @@ struct CoverSubject {
 /// Any answer that the model allows is right. If the box makes another choice than a test, the test goes on
 /// from its nearest step that starts there, or begins again. It is a pass only if every step was made as
 /// planned; one is given up after `repeats_for` misses.
-[[nodiscard]] TestResult follow_cover(const Model& model, const Cover& cover, Box& box,
+[[nodiscard]] TestResult follow_cover(const Model& model, const Cover& cover, bool probe, Box& box,
                                       const TestOptions& options = {}, const Budget& budget = Budget());
 
 }  // namespace misstep

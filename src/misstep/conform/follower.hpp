@@ -30,6 +30,7 @@ class Follower {
 
   /// Where the box can be, as `Stepper::spell` names it.
   [[nodiscard]] std::vector<std::string> places() const;
+  [[nodiscard]] Output last_output() const { return run_.outputs.back(); }
   /// Whether the model has had a choice since the reset.
   [[nodiscard]] bool had_choice() const { return had_choice_; }
 
