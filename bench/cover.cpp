@@ -31,6 +31,8 @@ double cpu_seconds(const std::function<void()>& action, int times = 1) {
   return least;
 }
 
+constexpr std::uint64_t kLongestWalk = 10'000'000;
+
 // GraphWalker's random(edge_coverage(100)): any enabled edge is as likely as another. It would stop at a dead
 // end; this starts again for free.
 std::uint64_t random_walk(const Stepper& stepper, std::size_t edges, std::uint64_t seed) {
@@ -39,7 +41,7 @@ std::uint64_t random_walk(const Stepper& stepper, std::size_t edges, std::uint64
   std::uint64_t steps = 0;
   Word enabled;
   Values after;
-  for (Configuration now = stepper.start(); edges > 0;) {
+  for (Configuration now = stepper.start(); edges > 0 && steps < kLongestWalk;) {
     enabled.clear();
     for (const Id edge : stepper.outgoing().of(now.state)) {
       if (stepper.step_values(edge, now.values, after)) enabled.push_back(edge);
@@ -58,10 +60,10 @@ std::uint64_t random_walk(const Stepper& stepper, std::size_t edges, std::uint64
 }
 
 void beside_random_walks(const std::vector<std::string>& files) {
-  constexpr std::size_t kWalks = 31;
+  constexpr std::size_t kWalks = 11;
   fmt::print(
-      "| Model | Edges | Steps | Proved least | Walk, median | Walk, best | Median / ours "
-      "|\n|---|---|---|---|---|---|---|\n");
+      "| Model | Edges | Steps | Proved least | Walk, median | Walk, best | Unfinished | Median / ours "
+      "|\n|---|---|---|---|---|---|---|---|\n");
   for (const std::string& file : files) {
     const Cover cover = find_cover(read_model(file), {});
     std::size_t steps = 0;
@@ -71,8 +73,9 @@ void beside_random_walks(const std::vector<std::string>& files) {
     std::vector<std::uint64_t> walks;
     while (walks.size() < kWalks) walks.push_back(random_walk(stepper, edges, walks.size()));
     std::sort(walks.begin(), walks.end());
-    fmt::print("| {} | {} | {} | {} | {} | {} | {:.1f} |\n", std::filesystem::path(file).stem().string(),
-               edges, steps, cover.optimal ? "yes" : "no", walks[kWalks / 2], walks[0],
+    fmt::print("| {} | {} | {} | {} | {} | {} | {} of {} | {:.1f} |\n",
+               std::filesystem::path(file).stem().string(), edges, steps, cover.optimal ? "yes" : "no",
+               walks[kWalks / 2], walks[0], std::count(walks.begin(), walks.end(), kLongestWalk), kWalks,
                static_cast<double>(walks[kWalks / 2]) / static_cast<double>(steps));
   }
 }
@@ -92,30 +95,22 @@ std::vector<cover::FlowArc> random_arcs(Id edges, const std::string& family) {
   return arcs;
 }
 
-double seconds_to_cover(Id edges, const std::string& family, Criterion criterion) {
+double seconds_to_cover(Id edges, const std::string& family) {
   std::string text = "digraph {\n__start -> s0\n";
   Id number = 0;
   for (const auto& [from, to, cost] : random_arcs(edges, family))
     text += fmt::format("s{} -> s{} [label=e{}, cost={}]\n", from, to, number++, cost);
   text += "}\n";
   return cpu_seconds(
-      [&] {
-        write_tests_jsonl(find_cover(parse_model(text, "large.dot"), {.criterion = criterion}),
-                          [](std::string_view) {});
-      },
-      2);
+      [&] { write_tests_jsonl(find_cover(parse_model(text, "large.dot"), {}), [](std::string_view) {}); }, 2);
 }
 
 void at_scale() {
-  fmt::print("| Graph | Criterion | 100,000 edges | 1,000,000 edges | Ratio |\n|---|---|---|---|---|\n");
-  for (const Criterion criterion : {Criterion::kTransitions, Criterion::kStates}) {
-    for (const std::string family : {"random", "priced", "forward"}) {
-      const double small = seconds_to_cover(100'000, family, criterion);
-      const double large = seconds_to_cover(1'000'000, family, criterion);
-      fmt::print("| {} | {} | {:.2f} s | {:.2f} s | {:.1f} |\n", family,
-                 criterion == Criterion::kStates ? "states" : "transitions", small, large, large / small);
-      std::fflush(stdout);
-    }
+  fmt::print("| Graph | 100,000 edges | 1,000,000 edges | Ratio |\n|---|---|---|---|\n");
+  for (const std::string family : {"random", "priced", "forward"}) {
+    const double small = seconds_to_cover(100'000, family);
+    const double large = seconds_to_cover(1'000'000, family);
+    fmt::print("| {} | {:.2f} s | {:.2f} s | {:.1f} |\n", family, small, large, large / small);
   }
 }
 

@@ -1,10 +1,9 @@
 #include "misstep/cover/flow.hpp"
 
 #include <algorithm>
-#include <functional>
 #include <limits>
+#include <map>
 #include <numeric>
-#include <queue>
 #include <utility>
 
 namespace misstep::cover {
@@ -19,6 +18,24 @@ struct Half {
   Id leaves : 1 = 0;
 };
 
+// A large network fits no cache, and a search would spend its time waiting for memory. So it asks early for
+// what the nodes further down its queue need: where their arcs are, then those, then what `touch` names.
+template <class Item, class Touch>
+[[gnu::always_inline]] inline void look_ahead(const std::vector<Id>& queue, std::size_t next,
+                                              const std::vector<Id>& first, const std::vector<Item>& items,
+                                              const Touch& touch) {
+  constexpr std::size_t kStage = 4;
+  constexpr Id kMostArcs = 16;
+  if (next + 3 * kStage >= queue.size()) return;
+  __builtin_prefetch(&first[queue[next + 3 * kStage]]);
+  const Id later = queue[next + 2 * kStage];
+  const Id end = std::min(first[later + 1], first[later] + kMostArcs);
+  for (Id at = first[later]; at < end; at += 64 / sizeof(Item)) __builtin_prefetch(&items[at]);
+  __builtin_prefetch(items.data() + end);
+  const Id soon = queue[next + kStage];
+  for (Id at = first[soon]; at < std::min(first[soon + 1], first[soon] + kMostArcs); ++at) touch(items[at]);
+}
+
 // Moves excess to deficits over arcs that are free both ways: along them without limit, and against them as
 // far as they carry flow. Goldberg and Tarjan's method, first in first out, with global relabelling.
 class PushRelabel {
@@ -32,12 +49,21 @@ class PushRelabel {
     for (label_all(); !active_.empty(); label_all()) {
       std::size_t work = 0;
       for (std::size_t next = 0; next < active_.size() && work < halves.size(); ++next) {
+        look_ahead_in(active_, next);
         work += discharge(active_[next]);
       }
     }
   }
 
  private:
+  [[gnu::always_inline]] void look_ahead_in(const std::vector<Id>& queue, std::size_t next) const {
+    look_ahead(queue, next, first, halves, [this](Half half) {
+      __builtin_prefetch(&labels_[half.other]);
+      __builtin_prefetch(&flow_[half.arc]);
+      __builtin_prefetch(&excess_[half.other]);
+    });
+  }
+
   void label_all() {
     labels_.assign(excess_.size(), kNone);
     current_ = first;
@@ -49,6 +75,7 @@ class PushRelabel {
       order_.push_back(node);
     }
     for (std::size_t next = 0; next < order_.size(); ++next) {
+      look_ahead_in(order_, next);
       const Id node = order_[next];
       if (excess_[node] > 0) active_.push_back(node);
       for (Id at = first[node]; at < first[node + 1]; ++at) {
@@ -145,7 +172,6 @@ class Solver {
     Price potential = 0;
     Price distance = 0;
   };
-  using Reached = std::pair<Price, Id>;
 
   [[nodiscard]] Price slack(Id node, const Link& link) const {
     const Price rise = nodes_[link.half.other].potential - nodes_[node].potential;
@@ -154,7 +180,7 @@ class Solver {
 
   // Dijkstra's algorithm backwards from all deficits, until it has met the `sources` nodes with excess.
   void tighten(std::ptrdiff_t sources) {
-    std::priority_queue<Reached, std::vector<Reached>, std::greater<>> later;
+    std::map<Price, std::vector<Id>> later;  // by distance
     std::vector<Id> level;
     for (Id node = 0; node < nodes_.size(); ++node) {
       nodes_[node].distance = excess_[node] < 0 ? 0 : kFar;
@@ -163,6 +189,8 @@ class Solver {
     Price radius = 0;
     while (true) {
       for (std::size_t next = 0; next < level.size() && sources > 0; ++next) {
+        look_ahead(level, next, first_, links_,
+                   [this](const Link& link) { __builtin_prefetch(&nodes_[link.half.other]); });
         const Id node = level[next];
         if (excess_[node] > 0) --sources;
         for (Id at = first_[node]; at < first_[node + 1]; ++at) {
@@ -176,25 +204,26 @@ class Solver {
           if (step == 0) {
             level.push_back(link.half.other);
           } else {
-            later.emplace(known, link.half.other);
+            later[known].push_back(link.half.other);
           }
         }
       }
       if (sources == 0) break;
-      level.clear();
-      for (radius = later.top().first; !later.empty() && later.top().first == radius; later.pop()) {
-        if (nodes_[later.top().second].distance == radius) level.push_back(later.top().second);
-      }
+      radius = later.begin()->first;
+      level = std::move(later.extract(later.begin()).mapped());
+      std::erase_if(level, [&](Id node) { return nodes_[node].distance != radius; });
     }
     const Price origin = nodes_[0].potential - std::min(nodes_[0].distance, radius);
     for (Node& node : nodes_) node.potential -= std::min(node.distance, radius) + origin;
   }
 
   void collect_tight_arcs(PushRelabel& tight) const {
+    constexpr std::size_t kAhead = 32;
     tight.first.assign(1, 0);
     tight.halves.clear();
     for (Id node = 0; node < nodes_.size(); ++node) {
       for (Id at = first_[node]; at < first_[node + 1]; ++at) {
+        if (at + kAhead < links_.size()) __builtin_prefetch(&nodes_[links_[at + kAhead].half.other]);
         if (slack(node, links_[at]) == 0) tight.halves.push_back(links_[at].half);
       }
       tight.first.push_back(static_cast<Id>(tight.halves.size()));
