@@ -13,10 +13,10 @@ import time
 from statistics import geometric_mean, median
 from typing import Any
 
-from aalpy.base import SUL  # type: ignore[import-not-found]
-from aalpy.learning_algs import run_Lsharp  # type: ignore[import-not-found]
-from aalpy.oracles import RandomWpMethodEqOracle  # type: ignore[import-not-found]
-from aalpy.utils import load_automaton_from_file  # type: ignore[import-not-found]
+from aalpy.base import SUL
+from aalpy.learning_algs import run_Lsharp
+from aalpy.oracles import RandomWpMethodEqOracle
+from aalpy.utils import load_automaton_from_file
 
 SEEDS = (1, 2, 3)
 

@@ -57,7 +57,8 @@ orders: dict[str, Order] = {}  # by id
 class Shop(BaseHTTPRequestHandler):
     def serve(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
-        cookie = SimpleCookie(self.headers.get("Cookie", "")).get("session")
+        cookies: SimpleCookie[str] = SimpleCookie(self.headers.get("Cookie", ""))
+        cookie = cookies.get("session")
         customer = customers.get(cookie.value) if cookie else None
         if (self.command, self.path) == ("POST", "/login"):
             session = secrets.token_hex(8)
