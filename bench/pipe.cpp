@@ -47,23 +47,23 @@ double bare_seconds(const std::string& self, double lines) {
   return now() - start;
 }
 
-void compare(const std::string& self) {
+void compare(const std::string& self, const std::string& method) {
   const Files files;
   const std::string model = files.add("model.dot", write_dot(named(played_machine())));
-  std::vector<double> ratios;
+  double ours = Budget::kForever;
+  double bare = Budget::kForever;
+  double lines = 0;
   for (int round = 0; round < kRounds; ++round) {
     const double start = now();
-    const Outcome run = run_misstep({"test", model, "--json", "--reset", "reset", "--", self, "play"});
-    const double ours = now() - start;
+    const Outcome run =
+        run_misstep({"test", model, "--json", "--method", method, "--reset", "reset", "--", self, "play"});
+    ours = std::min(ours, now() - start);
     if (run.status != 0) throw NoVerdict(run.out + run.err);
-    const double lines = run.number("/tests") + run.number("/inputs");
-    const double bare = bare_seconds(self, lines);
-    ratios.push_back(ours / bare);
-    fmt::print("{} lines: misstep {:.2f} us a line, bare loop {:.2f} us: {:.2f}x\n", lines,
-               1e6 * ours / lines, 1e6 * bare / lines, ratios.back());
+    lines = run.number("/tests") + run.number("/inputs");
+    bare = std::min(bare, bare_seconds(self, lines));
   }
-  std::sort(ratios.begin(), ratios.end());
-  fmt::print("median {:.2f}x\n", ratios[kRounds / 2]);
+  fmt::print("--method {}: {} lines in {:.2f} s, the bare loop {:.2f} s: {:.2f}x\n", method, lines, ours,
+             bare, ours / bare);
 }
 
 }  // namespace
@@ -73,6 +73,6 @@ int main(int count, char** arguments) {
   if (count > 1) {
     misstep::play();
   } else {
-    misstep::compare(arguments[0]);
+    for (const char* method : {"ads", "auto"}) misstep::compare(arguments[0], method);
   }
 }

@@ -176,6 +176,8 @@ TEST_F(AdapterFile, TheFingerprintFollowsTheProgramButNotItsLog) {
   EXPECT_EQ(box_fingerprint(script("cat", "")), original);
   EXPECT_NE(box_fingerprint(script("tac", "")), original);
   EXPECT_NE(box_fingerprint(script("cat", "reconnect = true")), original);
+  const std::string secret = "command = ['cat', '${run_token}']";
+  EXPECT_EQ(box_fingerprint(adapter(secret)), box_fingerprint(adapter(secret)));
 
   const auto of = [&](const char* program, const char* log, const char* word) {
     return box_fingerprint({.command = {"sh", files_.add("a.sh", program), files_.add("a.log", log), word}});

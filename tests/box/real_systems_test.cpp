@@ -68,15 +68,25 @@ TEST(RealSystems, AWebServiceNamesTheWrongArrowOfAChart) {
   EXPECT_THAT(open.field("/suspects/1"), testing::StartsWith("no "));
 }
 
-TEST(RealSystems, TheExamplesVsftpdLetsNobodyElseIn) {
+/// Expects the server of `adapter` to follow `edges` for a client that sends `guess` in place of `login`.
+void expect_refusal(const std::string& adapter, std::string_view login, std::string_view guess,
+                    const std::string& edges) {
   const Files files;
-  const std::string stranger =
-      replace_all(read_text("examples/ftp/vsftpd.toml"), "PASS ${run_token}", "PASS guest");
-  const std::string model =
-      R"(digraph { __start -> a; a -> b [label="USER / 331"]; b -> c [label="PASS / 530"] })";
-  const Outcome run = run_misstep({"test", files.add("login.dot", model), "--adapter",
-                                   files.add("ftp.toml", stranger), "--cover", "--reply-timeout", "30"});
-  EXPECT_EQ(run.status, 0) << run.out << run.err;
+  const Outcome run =
+      run_misstep({"test", files.add("login.dot", "digraph { __start -> a; " + edges + " }"), "--adapter",
+                   files.add("stranger.toml", replace_all(read_text(adapter), login, guess)), "--cover",
+                   "--reply-timeout", "30"});
+  EXPECT_EQ(run.status, 0) << adapter << ": " << guess << "\n" << run.out << run.err;
+}
+
+TEST(RealSystems, TheExamplesServersLetNobodyElseIn) {
+  const std::string refused =
+      R"(a -> b [label="USER / 331"]; b -> c [label="PASS / 530"]; c -> d [label="PWD / 530"])";
+  expect_refusal("examples/ftp/vsftpd.toml", "PASS ${run_token}", "PASS guest", refused);
+  expect_refusal("examples/ftp/vsftpd.toml", "PASS ${run_token}", "PASS", refused);
+  expect_refusal("examples/ftp/pyftpdlib.toml", "PASS ${run_token}", "PASS guest", refused);
+  expect_refusal("examples/redis/adapter.toml", "AUTH ${run_token}\", expect = '^OK$'", "PING\"",
+                 R"(a -> b [label="SET / NOAUTH"])");
 }
 
 template <class Condition>

@@ -53,6 +53,18 @@ TEST(Diagram, AnUnlabelledArrowFromAParentWaitsForItsEnd) {
               UnorderedElementsAre("a: x -> b", "b: to_q -> q"));
 }
 
+TEST(Diagram, PassesThroughEntryAndExitPoints) {
+  EXPECT_THAT(edges_of(plantuml(R"([*] --> a
+      state p begin
+        state in <<entryPoint>>
+        in --> b
+        b --> out <<exitPoint>> : leave
+      end state
+      a --> in #red : enter
+      out --> a)")),
+              UnorderedElementsAre("a: enter -> b", "b: leave -> a"));
+}
+
 TEST(Diagram, TheOutputIsTheActionsInOrder) {
   const Model model = plantuml(R"([*] --> a
       a : exit / leave()
@@ -125,8 +137,9 @@ a --> c
       a -left[#red]-> b : x
       a -[hidden]-> b
       note left of a : a --> c)";
-  for (const Model& model : {parse_model(page, "README.md"), plantuml(styled),
-                             parse_model(replace_all(page, "\n", "\r\n"), "-")}) {
+  for (const Model& model :
+       {parse_model(page, "README.md"), plantuml(styled), parse_model(replace_all(page, "\n", "\r\n"), "-"),
+        parse_model(replace_all(page, " ", "\u00a0"), "a.mmd")}) {
     EXPECT_THAT(edges_of(model), ElementsAre("a: x -> b"));
   }
 }
@@ -167,9 +180,9 @@ TEST(Diagram, HasLimits) {
 
 Names awkward_names(Id count, Random& random) {
   static const std::vector<std::string> kPieces{
-      "a",     "b", " ",    "/", ":", ";",   "#",    "%%",  "\"",           "\\n", "\n",
-      "[",     "]", "(",    ")", "{", "}",   "<br>", "-->", "[*]",          "end", "note",
-      "state", "é", "#59;", "=", ",", "_s1", "GET ", "-",   "direction LR", "```"};
+      "a",     "b", " ",    "/", ":", ";",   "#",    "%%",  "\"",           "\\n",    "\n",
+      "[",     "]", "(",    ")", "{", "}",   "<br>", "-->", "[*]",          "end",    "note",
+      "state", "é", "#59;", "=", ",", "_s1", "GET ", "-",   "direction LR", "\u00a0", "```"};
   Names names;
   while (names.size() < count) {
     std::string name;

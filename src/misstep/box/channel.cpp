@@ -94,11 +94,12 @@ Channel::Got Channel::receive(double deadline) {
       const int on = 1;
       setsockopt(from_.get(), IPPROTO_TCP, TCP_QUICKACK, &on, sizeof on);
     }
-    if (wait_for(from_.get(), POLLIN, std::min(deadline, now() + kTickSeconds), budget_)) {
-      if (const Got got = read_some(); got != Got::kNothing) return got;
-    } else if (now() >= deadline) {
-      return Got::kNothing;
-    } else if (process_ && process_->wait(0)) {  // a child of its own keeps the output open
+    // A quick peer has answered already, which saves the wait.
+    if (const Got got = read_some(); got != Got::kNothing) return got;
+    const double start = now();
+    if (start >= deadline) return Got::kNothing;
+    const bool ready = wait_for(from_.get(), POLLIN, std::min(deadline, start + kTickSeconds), budget_);
+    if (!ready && process_ && process_->wait(0)) {  // a child of its own keeps the output open
       return read_some() == Got::kBytes ? Got::kBytes : end();
     }
   }

@@ -26,7 +26,7 @@ std::string encoded(std::string_view text, std::string_view special) {
         static_cast<unsigned char>(c) >= ' ' && !lost_space && special.find(c) == std::string_view::npos;
     result += plain ? std::string(1, c) : fmt::format("#{};", int{c});
   }
-  return result;
+  return replace_all(result, import::kNoBreakSpace, "#nbsp;");
 }
 
 bool is_plain_id(const std::string& name) {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <array>
-#include <tuple>
+#include <cerrno>
 #include <utility>
 
 #include "misstep/base/text.hpp"
@@ -20,7 +20,8 @@ constexpr double kDoubtSeconds = 0.2;
 /// Twelve letters. They ignore the seed, since a server may remember an earlier call of this program.
 std::string fresh_token() {
   std::array<unsigned char, 12> noise{};
-  std::ignore = getrandom(noise.data(), noise.size(), 0);
+  if (getentropy(noise.data(), noise.size()) != 0)
+    throw NoVerdict("cannot draw a random token: " + system_message(errno));
   std::string token;
   for (const unsigned char byte : noise) token += static_cast<char>('a' + byte % 26);
   return token;

@@ -47,6 +47,10 @@ class DiagramParser {
     if (scanner.eat(";")) return;
     if (scanner.eat("}")) return close(scanner);
     if (scanner.eat("{")) return open(scanner);
+    if (dialect_ == Dialect::kPlantUml && (lower(line) == "end state" || lower(line) == "endstate")) {
+      scanner.take(scanner.rest().size());
+      return close(scanner);
+    }
     if (Scanner after = scanner;
         lower(after.word()) == "state" && (is_word(after.peek()) || after.peek() == '"')) {
       scanner = after;
@@ -116,16 +120,27 @@ class DiagramParser {
     const Id state = last_declared_ = mention(id, scanner, true);
     if (id.starts_with(kCaptionedPrefix) && parse_integer(id.substr(kCaptionedPrefix.size())))
       node(state).name = decode_entities(caption);
+    for (const std::string& kind : stereotypes(scanner)) stereotype(state, kind, scanner);
+    if (dialect_ == Dialect::kPlantUml && lower(trim(scanner.rest())) == "begin") {
+      scanner.word();
+      return open(scanner);
+    }
+    describe(state, scanner);
+  }
+
+  /// Takes what may follow the name of a state: stereotypes, colours and tags.
+  static std::vector<std::string> stereotypes(Scanner& scanner) {
+    std::vector<std::string> kinds;
     for (;;) {
       if (scanner.eat("<<") || scanner.eat("[[")) {
         const std::string_view rest = scanner.rest();
         const std::size_t end = std::min(rest.find(">>"), rest.find("]]"));
         if (end == rest.npos) scanner.fail("this << is not closed");
-        stereotype(state, lower(trim(scanner.take(end + 2).substr(0, end))), scanner);
-      } else if (scanner.sees("#") || scanner.sees("$")) {  // a colour or a tag
+        kinds.push_back(lower(trim(scanner.take(end + 2).substr(0, end))));
+      } else if (scanner.sees("#") || scanner.sees("$")) {
         scanner.take(scanner.rest().find_first_of(" \t{"));
       } else {
-        return describe(state, scanner);
+        return kinds;
       }
     }
   }
@@ -171,6 +186,9 @@ class DiagramParser {
     const bool back = arrow(scanner);
     const bool hidden = rest.substr(0, rest.size() - scanner.rest().size()).find("hidden") != rest.npos;
     std::string to = name(scanner);
+    for (const std::string& kind : stereotypes(scanner)) {
+      if (to != kMarker) stereotype(mention(to, scanner, false), kind, scanner);
+    }
     if (back) std::swap(from, to);
     std::string text = label(scanner);
     if (!scanner.done() && !scanner.sees("}") && !scanner.sees(";"))

@@ -43,6 +43,9 @@ struct Diagram {
 /// A state with an id of this prefix and a number goes by its caption, so that any name can be written.
 inline constexpr std::string_view kCaptionedPrefix = "_s";
 
+/// White space in a diagram, as in one copied from a web page.
+inline constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+
 /// Replaces Mermaid's entity codes, such as `#59;` and `#quot;`.
 [[nodiscard]] std::string decode_entities(std::string_view text);
 /// The length of the entity code that `text` starts with, or 0.

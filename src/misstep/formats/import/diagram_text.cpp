@@ -54,7 +54,8 @@ class TextReader {
 
   DiagramText read(std::string_view text) {
     const bool mermaid = dialect_ == Dialect::kMermaid;
-    const std::string lines = replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+    const std::string lines =
+        replace_all(replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), kNoBreakSpace, " ");
     bool inside = !mermaid && lower(lines).find("@startuml") == kNowhere;
     bool found = inside;
     for (const std::string_view raw : split(lines, '\n')) {
@@ -139,13 +140,14 @@ class TextReader {
   bool in_comment_ = false;
 };
 
-/// The ASCII character that an entity's name or number stands for, or 0.
-char entity_value(std::string_view code) {
-  static const std::map<std::string_view, char> kNamed{{"quot", '"'}, {"amp", '&'},   {"lt", '<'},
-                                                       {"gt", '>'},   {"colon", ':'}, {"semi", ';'}};
-  if (const auto named = kNamed.find(code); named != kNamed.end()) return named->second;
+/// The character that an entity's name or ASCII number stands for, or nothing.
+std::string entity_value(std::string_view code) {
+  static const std::map<std::string_view, std::string_view> kNamed{
+      {"quot", "\""}, {"amp", "&"},           {"lt", "<"}, {"gt", ">"}, {"colon", ":"},
+      {"semi", ";"},  {"nbsp", kNoBreakSpace}};
+  if (const auto named = kNamed.find(code); named != kNamed.end()) return std::string(named->second);
   const std::int64_t number = parse_integer(code).value_or(0);
-  return number > 0 && number < 0x80 ? static_cast<char>(number) : '\0';
+  return number > 0 && number < 0x80 ? std::string(1, static_cast<char>(number)) : "";
 }
 
 }  // namespace
@@ -157,14 +159,14 @@ DiagramText diagram_text(std::string_view text, Dialect dialect, const std::stri
 std::size_t entity_length(std::string_view text) {
   constexpr std::size_t kLongest = 8;
   const std::size_t end = text.starts_with('#') ? text.substr(0, kLongest).find(';') : kNowhere;
-  return end != kNowhere && entity_value(text.substr(1, end - 1)) != '\0' ? end + 1 : 0;
+  return end != kNowhere && !entity_value(text.substr(1, end - 1)).empty() ? end + 1 : 0;
 }
 
 std::string decode_entities(std::string_view text) {
   std::string plain;
   while (!text.empty()) {
     const std::size_t length = entity_length(text);
-    plain += length > 0 ? entity_value(text.substr(1, length - 2)) : text[0];
+    plain += length > 0 ? entity_value(text.substr(1, length - 2)) : std::string(1, text[0]);
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return plain;
