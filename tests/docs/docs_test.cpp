@@ -34,6 +34,11 @@ bool is_installed(std::string_view program) {
   return run_command({"sh", "-c", "command -v " + shell_quote(program)}).status == 0;
 }
 
+bool goes_on(std::string_view command) {
+  return command.ends_with('\\') ||
+         (command.find("<<'END'") != std::string_view::npos && !command.ends_with("\nEND"));
+}
+
 std::vector<Example> examples_of(const std::string& text) {
   std::vector<Example> examples;
   bool inside = false;
@@ -43,7 +48,7 @@ std::vector<Example> examples_of(const std::string& text) {
       inside = words[0] == "```console" && std::all_of(words.begin() + 1, words.end(), is_installed);
     } else if (inside && line.starts_with("$ ")) {
       examples.push_back({std::string(line.substr(2))});
-    } else if (inside && examples.at(examples.size() - 1).command.ends_with('\\')) {
+    } else if (inside && goes_on(examples.at(examples.size() - 1).command)) {
       examples.back().command += '\n' + std::string(line);
     } else if (inside) {
       examples.back().shown.emplace_back(line);

@@ -75,9 +75,10 @@ class DimacsReader {
   Literal read_literal() {
     scanner_.skip();
     const std::string_view rest = scanner_.rest();
-    const char* const last = rest.data() + rest.size();
+    const char* const first = rest.data();
+    const char* const last = first + rest.size();
     Literal literal = 0;
-    const auto [stop, error] = std::from_chars(rest.data(), last, literal);
+    const auto [stop, error] = std::from_chars(first, last, literal);
     if (error != std::errc{} || literal < -kMaxVariable || (stop != last && !is_space(*stop))) {
       scanner_.fail_expected(fmt::format("0 or a literal from -{0} to {0}", kMaxVariable));
     }

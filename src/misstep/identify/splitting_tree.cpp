@@ -185,6 +185,7 @@ std::vector<Word> SplittingTree::characterisation_set(const Budget& budget) cons
     if (added) distinct.push_back({input, rest});
     return at->second;
   };
+  number_of.reserve(words_.size());
   for (const Link& link : words_)
     number_of.push_back(number(link.input, link.rest == kNone ? kNone : number_of[link.rest]));
   std::vector<bool> is_prefix(distinct.size());

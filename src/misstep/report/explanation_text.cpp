@@ -16,13 +16,15 @@ constexpr std::size_t kLongestQuote = 160;
 constexpr std::size_t kMostInputs = 40;
 /// What a report may spend on finding what was expected.
 constexpr double kExpectationSeconds = 2;
-constexpr const char* kRaiseLimits = "the search reached a limit (--max-steps, --max-candidates, --time-limit or memory)";
+constexpr const char* kRaiseLimits =
+    "the search reached a limit (--max-steps, --max-candidates, --time-limit or memory)";
 
 std::string named(const Inquiry& inquiry, Id event) { return "`" + printable(inquiry.events()[event]) + "`"; }
 
 std::string place(const Log& log, std::uint32_t line) {
   const Location where = log.where(line);
-  return log.files.size() > 1 ? fmt::format("{}:{}", printable(where.file), where.line) : fmt::format("line {}", where.line);
+  return log.files.size() > 1 ? fmt::format("{}:{}", printable(where.file), where.line)
+                              : fmt::format("line {}", where.line);
 }
 
 std::string clipped(std::string_view text) {
@@ -54,7 +56,8 @@ class VariantWriter {
     shown.resize(shown.size() - hidden);
     quote(shown);
     for (const Variant* variant : shown) write_variant(*variant);
-    if (hidden > 0) out_ += fmt::format("… and {}; --show N shows more\n\n", counted(hidden, "more distinct trace"));
+    if (hidden > 0 && view_.show > 0)
+      out_ += fmt::format("… and {}; --show N shows more\n\n", counted(hidden, "more distinct trace"));
     return std::move(out_);
   }
 
@@ -80,9 +83,11 @@ class VariantWriter {
     const Log::Case& of = log_.cases[variant.first_case];
     std::string title = of.name.empty() ? printable(log_.files[0].path) : "Case " + printable(of.name);
     if (variant.cases > 1) title += fmt::format(" and {} like it", grouped(variant.cases - 1));
-    out_ += fmt::format("{}: {}, {}\n", paint(Colour::kBold, title), counted(of.size, "event"), status(variant));
+    out_ +=
+        fmt::format("{}: {}, {}\n", paint(Colour::kBold, title), counted(of.size, "event"), status(variant));
     for (std::size_t rank = 0; rank < variant.explanations.size(); ++rank) {
-      if (variant.explanations.size() > 1) out_ += fmt::format(" {}. Cost {}\n", rank + 1, grouped(variant.explanations[rank].cost));
+      if (variant.explanations.size() > 1)
+        out_ += fmt::format(" {}. Cost {}\n", rank + 1, grouped(variant.explanations[rank].cost));
       write_explanation(variant, rank);
     }
     out_ += '\n';
@@ -90,7 +95,8 @@ class VariantWriter {
 
   static std::string status(const Variant& variant) {
     if (variant.distance()) return cost_text(*variant.distance(), variant.optimal, variant.lower_bound);
-    return variant.optimal ? "no allowed edits can make it conform" : "distance at least " + grouped(variant.lower_bound);
+    return variant.optimal ? "no allowed edits can make it conform"
+                           : "distance at least " + grouped(variant.lower_bound);
   }
 
   void write_explanation(const Variant& variant, std::size_t rank) {
@@ -103,26 +109,31 @@ class VariantWriter {
       out_ += "  " + instruction(of, edits[at]) + "\n" + context(of, edits[at]);
       if (at < expected.size()) write_expected(expected[at]);
       for (const Id conjunct : variant.serves.empty() ? Word{} : variant.serves[rank][at]) {
-        out_ += "      serves: " + clipped(inquiry_.specification().formula()->conjuncts[conjunct].text) + "\n";
+        out_ +=
+            "      serves: " + clipped(inquiry_.specification().formula()->conjuncts[conjunct].text) + "\n";
       }
     }
     if (edits.size() < explanation.edits.size()) {
       out_ += fmt::format("  … and {}\n", counted(explanation.edits.size() - edits.size(), "more edit"));
     }
     if (inquiry_.specification().match == Match::kOutputs) {
-      out_ += "  inputs: " + list_some(inquiry_.specification().model()->inputs.spell(explanation.inputs), kMostInputs) + "\n";
+      out_ += "  inputs: " +
+              list_some(inquiry_.specification().model()->inputs.spell(explanation.inputs), kMostInputs) +
+              "\n";
     }
   }
 
   [[nodiscard]] std::string instruction(const Log::Case& of, const Edit& edit) const {
     const auto found = [&](Id at) {
-      return fmt::format("{} ({})", named(inquiry_, inquiry_.event_at(of, at)), place(log_, log_.line_of(of, at)));
+      return fmt::format("{} ({})", named(inquiry_, inquiry_.event_at(of, at)),
+                         place(log_, log_.line_of(of, at)));
     };
     const std::string event = named(inquiry_, edit.event);
     if (edit.op == EditOp::kDelete) return "delete " + found(edit.at);
     if (edit.op == EditOp::kSubstitute) return fmt::format("replace {} by {}", found(edit.at), event);
     if (of.size == 0) return "insert " + event;
-    return fmt::format("insert {} {}", event, edit.at == 0 ? "before " + found(0) : "after " + found(edit.at - 1));
+    return fmt::format("insert {} {}", event,
+                       edit.at == 0 ? "before " + found(0) : "after " + found(edit.at - 1));
   }
 
   /// The case's lines around an edit, or if they cannot be quoted its events.
@@ -132,7 +143,8 @@ class VariantWriter {
     const auto item = [&](Id at, bool removed) {
       const std::uint32_t line = log_.line_of(of, at);
       const std::string name = printable(inquiry_.events()[inquiry_.event_at(of, at)]);
-      const std::string text = by_lines ? fmt::format("    {} {:>6} | {}\n", removed ? '-' : ' ', log_.where(line).line, clipped(quotes_.at(line)))
+      const std::string text = by_lines ? fmt::format("    {} {:>6} | {}\n", removed ? '-' : ' ',
+                                                      log_.where(line).line, clipped(quotes_.at(line)))
                                         : fmt::format(fmt::runtime(removed ? " [-{}]" : " {}"), name);
       return removed ? paint(Colour::kRed, text) : text;
     };
@@ -147,7 +159,8 @@ class VariantWriter {
       text += paint(Colour::kGreen, by_lines ? "    +        | " + name + "\n" : " [+" + name + "]");
     }
     while (at < end) text += item(at++, false);
-    return by_lines ? text : fmt::format("     {}{}{}\n", first > 0 ? " …" : "", text, end < of.size ? " …" : "");
+    return by_lines ? text
+                    : fmt::format("     {}{}{}\n", first > 0 ? " …" : "", text, end < of.size ? " …" : "");
   }
 
   void write_expected(const Expectations::Expected& expected) {
@@ -167,7 +180,8 @@ class VariantWriter {
 
 std::string deviations_text(const Inquiry& inquiry, const ExplainedCases& result, std::size_t show) {
   const std::vector<Deviation> deviations = recurring_deviations(inquiry, result);
-  if (show == 0 || std::ranges::none_of(deviations, [](const Deviation& each) { return each.times > 1; })) return "";
+  if (show == 0 || std::ranges::none_of(deviations, [](const Deviation& each) { return each.times > 1; }))
+    return "";
   const std::size_t cases = inquiry.log().cases.size();
   std::string text = paint(Colour::kBold, "Recurring deviations") + "\n";
   for (const Deviation& deviation : std::span(deviations).first(std::min(show, deviations.size()))) {
@@ -176,7 +190,8 @@ std::string deviations_text(const Inquiry& inquiry, const ExplainedCases& result
     if (cases == 1 || deviation.times > deviation.cases) text += counted(deviation.times, "time") + ", ";
     text += "as at " + place(inquiry.log(), deviation.line) + "\n";
   }
-  if (deviations.size() > show) text += fmt::format("  … and {}\n", counted(deviations.size() - show, "more kind"));
+  if (deviations.size() > show)
+    text += fmt::format("  … and {}\n", counted(deviations.size() - show, "more kind"));
   return text + "\n";
 }
 
@@ -186,7 +201,8 @@ std::string bounds_text(const Log& log, const ExplainOptions& options, const Exp
   if (options.at_most) bounds.push_back("at most " + grouped(*options.at_most));
   if (bounds.empty()) return "";
   const std::array outcomes{"holds", "fails", "is undecided"};
-  std::string text = fmt::format("The bound of {} {}.\n", join(bounds, " and "), outcomes[static_cast<std::size_t>(result.verdict)]);
+  std::string text = fmt::format("The bound of {} {}.\n", join(bounds, " and "),
+                                 outcomes[static_cast<std::size_t>(result.verdict)]);
   std::vector<std::string> names;
   for (const Id of : result.cheapest_to_mend) names.push_back(log.cases[of].name);
   return names.empty() ? text : text + "The cheapest cases to mend: " + list_some(names) + "\n";
@@ -194,8 +210,9 @@ std::string bounds_text(const Log& log, const ExplainOptions& options, const Exp
 
 std::string totals_text(const Inquiry& inquiry, const ExplainedCases& result) {
   const Log& log = inquiry.log();
-  std::string text = fmt::format("{} of {} {} ({})", grouped(result.conforming), counted(log.cases.size(), "case"),
-                                 log.cases.size() == 1 ? "conforms" : "conform", counted(log.events.size(), "event"));
+  std::string text =
+      fmt::format("{} of {} {} ({})", grouped(result.conforming), counted(log.cases.size(), "case"),
+                  log.cases.size() == 1 ? "conforms" : "conform", counted(log.events.size(), "event"));
   text = paint(result.verdict == Conformance::kConforms ? Colour::kGreen : Colour::kRed, text);
   if (result.undecided > 0) text += fmt::format("; {} undecided", grouped(result.undecided));
   if (result.distance) text += "; " + cost_text(*result.distance, result.optimal, result.lower_bound);
@@ -205,27 +222,34 @@ std::string totals_text(const Inquiry& inquiry, const ExplainedCases& result) {
   return inquiry.specification().net() == nullptr ? text : text + "The net is unbounded or very large.\n";
 }
 
-std::string point_edit_text(const Inquiry& inquiry, const LabelledProgram::Point& point, const PointEdit& edit) {
-  const std::string found = named(inquiry, point.event) + " at " + printable(inquiry.log().labels[point.label]);
+std::string point_edit_text(const Inquiry& inquiry, const LabelledProgram::Point& point,
+                            const PointEdit& edit) {
+  const std::string found =
+      named(inquiry, point.event) + " at " + printable(inquiry.log().labels[point.label]);
   if (edit.op == PointOp::kDelete) return "delete " + found;
-  if (edit.op == PointOp::kSubstitute) return fmt::format("replace {} by {}", found, named(inquiry, edit.event));
-  return fmt::format("insert {} {} {}", named(inquiry, edit.event), edit.op == PointOp::kInsertBefore ? "before" : "after", found);
+  if (edit.op == PointOp::kSubstitute)
+    return fmt::format("replace {} by {}", found, named(inquiry, edit.event));
+  return fmt::format("insert {} {} {}", named(inquiry, edit.event),
+                     edit.op == PointOp::kInsertBefore ? "before" : "after", found);
 }
 
 }  // namespace
 
 std::string deviation_text(const Inquiry& inquiry, const Deviation& deviation) {
   const std::string event = named(inquiry, deviation.event);
-  if (deviation.op == EditOp::kSubstitute) return fmt::format("{} in place of {}", named(inquiry, deviation.context), event);
-  return fmt::format("{} {} {}", event, deviation.op == EditOp::kInsert ? "missing" : "unexpected",
-                     deviation.context == kNone ? "at the start" : "after " + named(inquiry, deviation.context));
+  if (deviation.op == EditOp::kSubstitute)
+    return fmt::format("{} in place of {}", named(inquiry, deviation.context), event);
+  return fmt::format(
+      "{} {} {}", event, deviation.op == EditOp::kInsert ? "missing" : "unexpected",
+      deviation.context == kNone ? "at the start" : "after " + named(inquiry, deviation.context));
 }
 
-std::string explanation_text(const Inquiry& inquiry, const ExplainOptions& options, const ExplainedCases& result,
-                             const ExplanationView& view) {
+std::string explanation_text(const Inquiry& inquiry, const ExplainOptions& options,
+                             const ExplainedCases& result, const ExplanationView& view) {
   const bool also_conforming = options.top > 1 || inquiry.specification().match == Match::kOutputs;
-  return VariantWriter(inquiry, view).write(result, also_conforming) + deviations_text(inquiry, result, view.show) +
-         totals_text(inquiry, result) + bounds_text(inquiry.log(), options, result);
+  return VariantWriter(inquiry, view).write(result, also_conforming) +
+         deviations_text(inquiry, result, view.show) + totals_text(inquiry, result) +
+         bounds_text(inquiry.log(), options, result);
 }
 
 std::string by_label_text(const Inquiry& inquiry, const ExplainedByLabel& result) {
@@ -236,16 +260,18 @@ std::string by_label_text(const Inquiry& inquiry, const ExplainedByLabel& result
     if (plans.best.size() > 1) text += fmt::format(" {}. Cost {}\n", rank + 1, grouped(result.costs[rank]));
     for (const PointEdit& edit : plans.best[rank]) {
       const LabelledProgram::Point& point = result.points[edit.point];
-      text += fmt::format("  {} ({}, as at {})\n", point_edit_text(inquiry, point, edit), counted(point.times, "time"),
-                          place(inquiry.log(), point.line));
+      text += fmt::format("  {} ({}, as at {})\n", point_edit_text(inquiry, point, edit),
+                          counted(point.times, "time"), place(inquiry.log(), point.line));
     }
   }
   if (!plans.best.empty()) {
-    text += fmt::format("Every case conforms after {} to the program; {}\n", counted(plans.best[0].size(), "edit"),
+    text += fmt::format("Every case conforms after {} to the program; {}\n",
+                        counted(plans.best[0].size(), "edit"),
                         cost_text(result.costs[0], plans.proved, plans.lower_bound));
   } else {
     text += plans.proved ? "No allowed edits to the program can make every case conform\n"
-                         : fmt::format("No edits were found; the distance is at least {}\n", grouped(plans.lower_bound));
+                         : fmt::format("No edits were found; the distance is at least {}\n",
+                                       grouped(plans.lower_bound));
   }
   return plans.proved ? text : text + fmt::format("Not proved: {}.\n", kRaiseLimits);
 }
