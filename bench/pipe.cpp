@@ -47,23 +47,27 @@ double bare_seconds(const std::string& self, double lines) {
   return now() - start;
 }
 
-void compare(const std::string& self, const std::string& method) {
+void compare(const std::string& self, const std::string& method, const std::string& extra_states) {
   const Files files;
   const std::string model = files.add("model.dot", write_dot(named(played_machine())));
   double ours = Budget::kForever;
+  double planning = Budget::kForever;
   double bare = Budget::kForever;
   double lines = 0;
   for (int round = 0; round < kRounds; ++round) {
     const double start = now();
-    const Outcome run =
-        run_misstep({"test", model, "--json", "--method", method, "--reset", "reset", "--", self, "play"});
-    ours = std::min(ours, now() - start);
+    run_misstep({"suite", model, "--count", "--method", method, "--extra-states", extra_states});
+    const double planned = now();
+    const Outcome run = run_misstep({"test", model, "--json", "--method", method, "--extra-states",
+                                     extra_states, "--reset", "reset", "--", self, "play"});
+    ours = std::min(ours, now() - planned);
+    planning = std::min(planning, planned - start);
     if (run.status != 0) throw NoVerdict(run.out + run.err);
     lines = run.number("/tests") + run.number("/inputs");
     bare = std::min(bare, bare_seconds(self, lines));
   }
-  fmt::print("--method {}: {} lines in {:.2f} s, the bare loop {:.2f} s: {:.2f}x\n", method, lines, ours,
-             bare, ours / bare);
+  fmt::print("{}, {} extra: {} lines; test {:.2f} s, suite alone {:.2f} s, bare loop {:.2f} s: {:.2f}x\n",
+             method, extra_states, lines, ours, planning, bare, ours / bare);
 }
 
 }  // namespace
@@ -73,6 +77,8 @@ int main(int count, char** arguments) {
   if (count > 1) {
     misstep::play();
   } else {
-    for (const char* method : {"ads", "auto"}) misstep::compare(arguments[0], method);
+    misstep::compare(arguments[0], "ads", "1");
+    misstep::compare(arguments[0], "auto", "1");
+    misstep::compare(arguments[0], "auto", "2");
   }
 }

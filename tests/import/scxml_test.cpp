@@ -69,7 +69,8 @@ TEST(Scxml, NeverReadsAnExternalEntity) {
   const Files files;
   const std::string entity =
       "<!DOCTYPE scxml [<!ENTITY e SYSTEM '" + files.add("e.xml", "<state id='b'/>") + "'>]>";
-  EXPECT_THAT(refusal(entity + scxml("<state id='a'>&e;</state>"), "a.scxml"), HasSubstr("the entity &e;"));
+  EXPECT_THAT(refusal(entity + scxml("<state id='a'>&e;</state>"), "a.scxml"),
+              HasSubstr("declares an entity"));
 }
 
 /// A random chart over one number, run directly by the algorithm of the SCXML recommendation. Each action

@@ -35,6 +35,7 @@ bool is_plain_id(const std::string& name) {
       "hide",     "href",     "note", "root",  "scale",    "state", "statediagram", "style"};
   return !name.empty() && std::all_of(name.begin(), name.end(), is_word) &&
          !name.starts_with(import::kCaptionedPrefix) &&
+         name.find(import::kNoBreakSpace) == std::string::npos &&
          std::find(kMermaidWords.begin(), kMermaidWords.end(), lower(name)) == kMermaidWords.end();
 }
 
