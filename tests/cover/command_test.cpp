@@ -116,6 +116,23 @@ TEST_F(CoverCommand, CoversFortyLevelsWithTwoTestsAndRefusesToFlattenThem) {
   EXPECT_EQ(run_misstep({"cover", add_levels(4), "--flatten", "--count", "--json"}).number("/tests"), 16);
 }
 
+TEST_F(CoverCommand, CoversFortyLevelsThatShareAVariable) {
+  const std::string top = add_levels(40);
+  files_.add("level40.dot", R"(digraph { vars="n: 0..3 = 0"; __start -> a; b [shape=doublecircle]
+    a -> a [label="more / ok", do="n = n + 1"]; a -> b [label="leaf / ok", guard="n == 2"]
+    a -> b [label="never / ok", guard="n > 3"] })");
+  const Outcome outcome = run_misstep({"cover", top, "--json"});
+  EXPECT_EQ(outcome.status, 1) << outcome.err;
+  EXPECT_EQ(outcome.number("/tests"), 2);
+  EXPECT_EQ(outcome.number("/inputs"), 2 * 83);
+  EXPECT_EQ(outcome.field("/uncoverable/0/input"), "\"never\"");
+  EXPECT_EQ(run_misstep({"test", top, "--cover", "--", add_program("*) echo ok;;")}).status, 0);
+
+  const Outcome part = run_misstep({"cover", top, "--json", "--max-configurations", "20"});
+  EXPECT_EQ(part.status, 3);
+  EXPECT_EQ(part.field("/uncoverable"), "[]");
+}
+
 TEST_F(CoverCommand, ShowsTheCycleOfAModuleThatIncludesItself) {
   const std::string first = files_.add("a.dot", "digraph { __start -> s; s [module=\"b.dot\"] }");
   const std::string second = files_.add("b.dot", "digraph { __start -> s; s [module=\"a.dot\"] }");

@@ -7,6 +7,7 @@
 
 #include "cover/oracle.hpp"
 #include "misstep/base/random.hpp"
+#include "misstep/cover/guarded_cover.hpp"
 #include "misstep/cover/module_cover.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/model/unfolding.hpp"
@@ -36,16 +37,20 @@ Hierarchy random_graph(Random& random) {
   return single_module(random_acceptor(1 + random.below(7), 1 + random.below(10), random, line));
 }
 
-Hierarchy random_extended(Random& random) {
+void add_variables(Model& model, Random& random) {
   constexpr std::array kGuards = {"b", "!b", "n < 2", "n > 0 && b", "n == 0 || !b"};
   constexpr std::array kUpdates = {"b = !b", "n = n + 1", "n = n - 1", "b = true; n = 0"};
-  std::uint32_t line = 0;
-  Model model = random_acceptor(2 + random.below(3), 4 + random.below(4), random, line);
   model.variables = "b: bool = false; n: 0..2 = 0";
   for (Model::Edge& edge : model.edges) {
     if (random.chance(0.35)) edge.guard = model.texts.add(kGuards[random.below(kGuards.size())]);
     if (random.chance(0.6)) edge.update = model.texts.add(kUpdates[random.below(kUpdates.size())]);
   }
+}
+
+Hierarchy random_extended(Random& random) {
+  std::uint32_t line = 0;
+  Model model = random_acceptor(2 + random.below(3), 4 + random.below(4), random, line);
+  add_variables(model, random);
   return single_module(std::move(model));
 }
 
@@ -166,6 +171,45 @@ std::size_t goals_reached(const Cover& cover) {
     EXPECT_LE(run_of(cover, test).inputs.size(), cover.options.max_length.value_or(kNone));
   }
   return reached.size();
+}
+
+std::set<std::string> gaps_named(const std::vector<Gap>& gaps, bool with_conditions) {
+  std::set<std::string> names;
+  for (const Gap& gap : gaps) {
+    if (gap.condition && !with_conditions) continue;
+    names.insert(fmt::format("{} {} {} {} {}", gap.where.line, gap.state, gap.condition.value_or(""),
+                             gap.value, gap.condition ? -1 : static_cast<int>(gap.reason)));
+  }
+  return names;
+}
+
+TEST(CoverGuardedModules, ReachesWhatFlatteningDoesByValidTests) {
+  int with_tests = 0;
+  for (int seed = 0; seed < 450 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    Random random(seed);
+    Hierarchy hierarchy = random_hierarchy(random);
+    for (Hierarchy::Module& module : hierarchy.modules) add_variables(module.model, random);
+    hierarchy.variables = hierarchy[0].variables;
+    const CoverOptions options = random_options(static_cast<Criterion>(seed % 3), random);
+    const cover::Goals goals(hierarchy, options.criterion);
+    const Cover ours =
+        cover::result_of(cover::cover_guarded_modules(hierarchy, goals, options, Budget()), goals, options);
+    const Cover flat = find_cover(hierarchy, options);
+
+    with_tests += goals_reached(ours) > 0 ? 1 : 0;
+    EXPECT_EQ(gaps_named(ours.uncoverable, false), gaps_named(flat.uncoverable, false));
+    EXPECT_TRUE(gaps_named(ours.not_reached, false).empty());
+    const std::set<std::string> impossible = gaps_named(flat.uncoverable, true);
+    for (const std::string& gap : gaps_named(ours.uncoverable, true))
+      EXPECT_TRUE(impossible.contains(gap)) << gap;
+    if (ours.not_reached.empty()) {
+      EXPECT_EQ(ours.uncoverable.size(), flat.uncoverable.size());
+      EXPECT_LE(ours.least_tests, flat.test_count);
+      EXPECT_TRUE(!ours.optimal || !flat.optimal || ours.cost() == flat.cost());
+    }
+  }
+  EXPECT_GT(with_tests, 150);
 }
 
 // Too many goals for the exact search, so the heuristics answer.

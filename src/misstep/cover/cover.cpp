@@ -5,6 +5,7 @@
 
 #include "misstep/base/text.hpp"
 #include "misstep/cover/flat_cover.hpp"
+#include "misstep/cover/guarded_cover.hpp"
 #include "misstep/cover/module_cover.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
 
@@ -18,10 +19,9 @@ using cover::Solution;
 constexpr double kSmallFlatSize = 20'000;
 constexpr double kSplitFlatSize = 500'000;
 
-bool has_memory(const Hierarchy& hierarchy) {
-  return std::any_of(hierarchy.modules.begin(), hierarchy.modules.end(), [](const Hierarchy::Module& module) {
-    return module.model.has_variables() || module.model.has_stack();
-  });
+bool any_module(const Hierarchy& hierarchy, bool (Model::*has)() const) {
+  return std::any_of(hierarchy.modules.begin(), hierarchy.modules.end(),
+                     [&](const Hierarchy::Module& module) { return (module.model.*has)(); });
 }
 
 Solution cover_flattened(const Hierarchy& hierarchy, const Goals& goals, const CoverOptions& options,
@@ -34,7 +34,12 @@ Solution cover_flattened(const Hierarchy& hierarchy, const Goals& goals, const C
 
 Solution cover_hierarchy(const Hierarchy& hierarchy, const Goals& goals, const CoverOptions& options,
                          const Budget& budget) {
-  if (has_memory(hierarchy)) return cover_flattened(hierarchy, goals, options, budget);
+  if (any_module(hierarchy, &Model::has_stack)) return cover_flattened(hierarchy, goals, options, budget);
+  if (any_module(hierarchy, &Model::has_variables)) {
+    return flat_size(hierarchy) <= kSmallFlatSize
+               ? cover_flattened(hierarchy, goals, options, budget)
+               : cover::cover_guarded_modules(hierarchy, goals, options, budget);
+  }
   const cover::Objective objective{options.reset_cost};
   Solution nested = cover::cover_modules(hierarchy, goals, options, budget);
   const double affordable = options.max_length ? kSplitFlatSize : kSmallFlatSize;

@@ -34,11 +34,18 @@ Goals::Goals(const Hierarchy& hierarchy, Criterion criterion) : hierarchy_(hiera
   }
 }
 
-void Goals::add_conditions(Id edge, std::span<const Value> values, std::vector<Id>& met) const {
+void Goals::add_conditions(Id edge, std::span<const Value> values, Way way, std::vector<Id>& met) const {
   for (Id atom = first_atoms_[edge]; atom < first_atoms_[edge + 1]; ++atom) {
     const Value value = atoms_[atom].evaluate(values);
-    if (value != kUndefined) met.push_back(first_.back() + 2 * atom + static_cast<Id>(value));
+    if (value != kUndefined) met.push_back(kWays * (first_.back() + 2 * atom + static_cast<Id>(value)) + way);
   }
+}
+
+bool Goals::is_condition_of_superstate(Id goal) const {
+  if (goal < first_.back()) return false;
+  const Id edge = range_of(first_atoms_, (goal - first_.back()) / 2);
+  const Id module = range_of(first_, edge);
+  return hierarchy_.modules[module].inner[hierarchy_[module].edges[edge - first_[module]].from] != kNone;
 }
 
 Gap Goals::gap(Id goal, Gap::Reason reason) const {

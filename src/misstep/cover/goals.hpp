@@ -11,6 +11,11 @@
 
 namespace misstep::cover {
 
+/// How a condition is met, from the strongest: its own transition is taken; another one for the same input
+/// is; the run is in the transition's source state. Only the strongest that any run allows counts. Until that
+/// is known, colour `kWays * goal + way` is a goal met in one way.
+enum Way : Id { kTaken, kInputGiven, kAtSource, kWays };
+
 /// Numbers what a criterion asks of a hierarchy: the states or edges of each module in turn, and then the
 /// conditions. The hierarchy must outlive this.
 class Goals {
@@ -22,8 +27,9 @@ class Goals {
   /// The goal of a module's state, for that criterion, and otherwise of its edge.
   [[nodiscard]] Id of(Id module, Id index) const { return first_[module] + index; }
 
-  /// Adds the goals that the guard of the edge with the goal `edge` meets when it is read under `values`.
-  void add_conditions(Id edge, std::span<const Value> values, std::vector<Id>& met) const;
+  /// Adds the colours that the guard of the edge with the goal `edge` meets when it is read under `values`.
+  void add_conditions(Id edge, std::span<const Value> values, Way way, std::vector<Id>& met) const;
+  [[nodiscard]] bool is_condition_of_superstate(Id goal) const;
 
   [[nodiscard]] Gap gap(Id goal, Gap::Reason reason) const;
 

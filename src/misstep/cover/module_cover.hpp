@@ -5,7 +5,7 @@
 namespace misstep::cover {
 
 /// Covers every goal of every module in some context, without flattening: the time goes by the size of the
-/// modules and of the tests. No module may have variables or a stack. The solution's model is the part of the
+/// modules and of the tests. Variables and the stack are ignored. The solution's model is the part of the
 /// flat one that the tests visit.
 [[nodiscard]] Solution cover_modules(const Hierarchy& hierarchy, const Goals& goals,
                                      const CoverOptions& options, const Budget& budget);

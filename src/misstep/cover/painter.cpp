@@ -5,12 +5,6 @@
 #include "misstep/cover/short_tests.hpp"
 
 namespace misstep::cover {
-namespace {
-
-// While a graph is being cut, colour `kWays * goal + way` is a goal met in one way.
-enum Way : Id { kTaken, kInputGiven, kAtSource, kWays };
-
-}  // namespace
 
 Painting Painter::paint(const Skeleton& skeleton) const {
   Painting painting{Palette(goals_.size())};
@@ -34,22 +28,18 @@ Painting Painter::paint_conditions(const Explorer& explorer) const {
   const Skeleton& skeleton = explorer.skeleton();
   const Outgoing outgoing(model_);
   Painting painting{Palette(kWays * goals_.size())};
-  const auto add = [this](std::vector<Id>& colours, Id edge, const Values& values, Way way) {
-    std::size_t next = colours.size();
-    goals_.add_conditions(goal_of(edge), values, colours);
-    for (; next < colours.size(); ++next) colours[next] = kWays * colours[next] + way;
-  };
   for (Id place = 0; place < skeleton.states.size(); ++place) {
     const Values values = explorer.values(place);
     std::vector<Id> colours;
-    for (const Id edge : outgoing.of(skeleton.states[place])) add(colours, edge, values, kAtSource);
+    for (const Id edge : outgoing.of(skeleton.states[place]))
+      goals_.add_conditions(goal_of(edge), values, kAtSource, colours);
     painting.places.push_back(painting.palette.add(std::move(colours)));
   }
   for (const Skeleton::Move& move : skeleton.moves) {
     const Values values = explorer.values(move.from);
     std::vector<Id> colours{kWays * goal_of(move.edge) + kTaken};
     for (const Id edge : outgoing.of(skeleton.states[move.from], model_.edges[move.edge].input)) {
-      add(colours, edge, values, edge == move.edge ? kTaken : kInputGiven);
+      goals_.add_conditions(goal_of(edge), values, edge == move.edge ? kTaken : kInputGiven, colours);
     }
     painting.moves.push_back(painting.palette.add(std::move(colours)));
   }

@@ -7,9 +7,6 @@
 namespace misstep::cover {
 
 /// Turns the skeletons of a flat model into trim graphs whose colours are goals.
-///
-/// A condition can be met in three ways. From the strongest: its own transition is taken; another one for the
-/// same input is; the run is in the transition's source state. Only the strongest that any run allows counts.
 class Painter {
  public:
   struct Painted {

@@ -30,6 +30,8 @@ class Search {
   void run_all();
 
   [[nodiscard]] Price distance(Id node) const { return nodes_[node].distance.first; }
+  /// The same by the other metric.
+  [[nodiscard]] Price tie_break(Id node) const { return nodes_[node].distance.second; }
   /// The last arc of the shortest way to `node`, or `kNone` at a root.
   [[nodiscard]] Id via(Id node) const { return nodes_[node].via; }
   /// The arcs between the root and `node`, in the order in which a run takes them.
