@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/formats/mended_file.hpp"
 #include "misstep/formats/model_file.hpp"
@@ -12,10 +13,10 @@ void MendedOutput::declare(Options& options) {
   options.add("-o,--output FILE", path_, "Write the mended model here, with its layout and comments kept");
 }
 
-void MendedOutput::check(const Context& context) const {
+void MendedOutput::check(const Context& context, const std::string& model_file) const {
   if (!wanted()) return;
   if (context.json && path_ == "-") throw UsageError("with --json, the model needs -o FILE");
-  check_model_output(path_);
+  if (extension_of(path_) != extension_of(model_file)) check_model_output(path_);
 }
 
 void MendedOutput::print_report(const std::string& report) const {

@@ -14,8 +14,8 @@ class MendedOutput {
   void declare(Options& options);
 
   [[nodiscard]] bool wanted() const { return !path_.empty(); }
-  /// Throws `UsageError` now, and not after the search, if the model could not be written.
-  void check(const Context& context) const;
+  /// Throws `UsageError` now, and not after the search, if the model of that file could not be written.
+  void check(const Context& context, const std::string& model_file) const;
   /// Prints `report`: on standard error if the model takes standard output.
   void print_report(const std::string& report) const;
   /// Writes `model` after `changes`, if that is wanted, and tells the user if its layout is lost.

@@ -58,7 +58,7 @@ class Repair final : public Command {
     if (repair_.top == 0) throw UsageError("--top must be at least 1");
     if (repair_.add_states > kMostNewStates)
       throw UsageError(fmt::format("--add-states may be at most {}", kMostNewStates));
-    output_.check(context);
+    output_.check(context, model_);
   }
 
   std::string model_;

@@ -115,7 +115,7 @@ class Test final : public Command {
       test_.suite.probe_at_start = model_.nodes[model_.initial].output;
     test_.no_reset = box_.no_reset;
     test_.error = suite_.error();
-    output_.check(context);
+    output_.check(context, model_file_);
     reports_.open();
     if (output_.wanted() && test_.suite.streamed)
       throw UsageError("-o needs the whole suite in one run, without --shard or --slurm");

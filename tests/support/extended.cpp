@@ -3,6 +3,8 @@
 #include <array>
 #include <string>
 
+#include "misstep/spec/variables.hpp"
+
 namespace misstep {
 
 Model random_extended_acceptor(const Features& features, Random& random) {
@@ -56,6 +58,24 @@ Word random_call_trace(Id functions, std::size_t length, double chance_to_return
     }
   }
   return trace;
+}
+
+std::vector<Run> random_model_runs(const Model& model, std::size_t count, std::size_t length,
+                                   Random& random) {
+  const Stepper stepper(model);
+  std::vector<Run> runs(count);
+  for (Run& run : runs) {
+    Configuration now = stepper.start();
+    for (std::size_t step = 0; step < length; ++step) {
+      const std::vector<Id> edges = stepper.enabled(now, random.below(model.inputs.size()));
+      if (edges.empty()) continue;
+      const Id edge = edges[random.below(edges.size())];
+      stepper.take(now, edge);
+      run.inputs.push_back(model.edges[edge].input);
+      run.outputs.push_back(model.edges[edge].output);
+    }
+  }
+  return runs;
 }
 
 }  // namespace misstep

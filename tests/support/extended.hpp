@@ -23,4 +23,7 @@ Model calls_and_returns(Id functions);
 /// A trace of `calls_and_returns` of about `length` events. While it can, it returns with that chance.
 Word random_call_trace(Id functions, std::size_t length, double chance_to_return, Random& random);
 
+/// Runs of a model with outputs on `length` random inputs. One that it has no edge for is left out.
+std::vector<Run> random_model_runs(const Model& model, std::size_t count, std::size_t length, Random& random);
+
 }  // namespace misstep

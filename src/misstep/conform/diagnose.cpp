@@ -43,7 +43,7 @@ class Diagnoser {
         suspects_(diagnosis.suspects) {}
 
   void run() {
-    if (options_.drawn && try_drawn_edges()) return;
+    if (try_drawn_edges(1)) return;
     suspects_ = single_changes(model_, {failure_.inputs, failure_.observed}, evidence_.tree(), budget_);
     diagnosis_.lower_bound = 1;
     if (options_.passed_tests) {
@@ -54,7 +54,7 @@ class Diagnoser {
     }
     std::stable_partition(suspects_.begin(), suspects_.end(),
                           [this](const Change& change) { return fits_probe(change); });
-    if (!try_single_changes()) try_several_changes();
+    if (!try_single_changes() && !try_drawn_edges(options_.max_changes)) try_several_changes();
   }
 
  private:
@@ -140,13 +140,16 @@ class Diagnoser {
 
   // One wrong edge of a machine with variables is many wrong transitions of its expansion. But a wrong guard
   // is no change to an edge, so half the time is kept for the expansion.
-  bool try_drawn_edges() {
+  bool try_drawn_edges(Id most) {
+    if (!options_.drawn) return false;
+    DiagnosisOptions options = options_;
+    options.max_changes = most;
     const auto refuter = [this](const Mealy& guess) {
       const std::optional<Word> open = beyond_either(guess);
       return open && model_.after(*open) != kNone ? evidence_.ask(*open) : refute(guess);
     };
     std::optional<EdgeChanges> changes =
-        diagnose_edges(evidence_, options_, {failure_.inputs, failure_.observed}, refuter,
+        diagnose_edges(evidence_, options, {failure_.inputs, failure_.observed}, refuter,
                        budget_.at_most(budget_.seconds_left() / 2));
     if (!changes) return false;
     diagnosis_.lower_bound = static_cast<Id>(changes->size());

@@ -15,27 +15,6 @@ namespace {
 
 using LabelParts = std::vector<LabelPart>;
 
-EdgeChanges transitions_of(const Model& model) {
-  EdgeChanges all;
-  for (Id edge = 0; edge < model.edges.size(); ++edge) {
-    all.push_back(as_written(model, edge));
-    all.back().edge = kNone;
-  }
-  return all;
-}
-
-bool draw_the_same(const Model& a, const Model& b) {
-  const auto sorted = [](EdgeChanges all) {
-    std::sort(all.begin(), all.end(), [](const EdgeChange& x, const EdgeChange& y) {
-      return std::tie(x.state, x.input, x.output, x.to, x.guard, x.update, x.pop, x.push) <
-             std::tie(y.state, y.input, y.output, y.to, y.guard, y.update, y.pop, y.push);
-    });
-    return all;
-  };
-  return a.kind == b.kind && a.states[a.initial] == b.states[b.initial] &&
-         sorted(transitions_of(a)) == sorted(transitions_of(b));
-}
-
 // A label as it stands in the file, with its quotes or angle brackets.
 class WrittenLabel {
  public:
@@ -314,7 +293,7 @@ std::optional<std::string> edit_dot(const std::string& text, const Model& before
   DotEditor second(unchained, before.file);
   if (transitions_of(second.model()) != was) return std::nullopt;
   std::string edited = second.edited(after, changed);
-  if (!draw_the_same(read_dot(edited, before.file), after)) return std::nullopt;
+  if (!same_machine(read_dot(edited, before.file), after)) return std::nullopt;
   return edited;
 } catch (const InputError&) {
   return std::nullopt;

@@ -1,5 +1,6 @@
 #include "misstep/model/edge_change.hpp"
 
+#include <algorithm>
 #include <tuple>
 
 namespace misstep {
@@ -27,13 +28,28 @@ EdgeChange as_written(const Model& model, Id edge) {
   const Model::Edge& own = model.edges[edge];
   return {.edge = edge,
           .state = model.states[own.from],
-          .input = model.inputs[own.input],
-          .output = model.outputs[own.output],
+          .input = name_or_empty(model.inputs, own.input),
+          .output = name_or_empty(model.outputs, own.output),
           .to = model.states[own.to],
           .guard = name_or_empty(model.texts, own.guard),
           .update = name_or_empty(model.texts, own.update),
           .pop = name_or_empty(model.stack_symbols, own.pop),
           .push = name_or_empty(model.stack_symbols, own.push)};
+}
+
+EdgeChanges transitions_of(const Model& model) {
+  EdgeChanges all;
+  for (Id edge = 0; edge < model.edges.size(); ++edge) all.emplace_back(as_written(model, edge)).edge = kNone;
+  return all;
+}
+
+bool same_machine(const Model& a, const Model& b) {
+  const auto sorted = [](EdgeChanges all) {
+    std::ranges::sort(all);
+    return all;
+  };
+  return a.kind == b.kind && a.states[a.initial] == b.states[b.initial] &&
+         sorted(transitions_of(a)) == sorted(transitions_of(b));
 }
 
 bool same_transition(const Model::Edge& a, const Model::Edge& b) {

@@ -21,13 +21,18 @@ struct EdgeChange {
   std::string pop;
   std::string push;
 
-  bool operator==(const EdgeChange&) const = default;
+  auto operator<=>(const EdgeChange&) const = default;
 };
 
 using EdgeChanges = std::vector<EdgeChange>;
 
-/// The change that leaves an edge of a machine with outputs as it is.
+/// The change that leaves an edge as it is.
 [[nodiscard]] EdgeChange as_written(const Model& model, Id edge);
+
+/// Every edge `as_written`, without its number.
+[[nodiscard]] EdgeChanges transitions_of(const Model& model);
+/// Whether two models are of one kind, and have the same start and edges by name, in any order.
+[[nodiscard]] bool same_machine(const Model& a, const Model& b);
 
 /// Whether one edge only repeats the other.
 [[nodiscard]] bool same_transition(const Model::Edge& a, const Model::Edge& b);

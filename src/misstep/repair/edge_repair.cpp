@@ -19,7 +19,9 @@ class EdgeRepairer {
         options_(options),
         budget_(budget),
         choices_(problem, options.add_states, budget),
-        result_(result) {}
+        result_(result) {
+    for (const Run& run : problem.runs) steps_ += run.inputs.size();
+  }
 
   void run() {
     const Selection unchanged = choices_.unchanged();
@@ -61,7 +63,7 @@ class EdgeRepairer {
 
   void record(const Selection& selection) {
     EdgeChanges changes = choices_.changes(selection);
-    if (changes.size() > options_.max_size) return;
+    if (changes.size() > std::min(options_.max_size, best_size())) return;
     result_.repairs = {std::move(changes)};
     best_fields_ = fields_changed(selection);
   }
@@ -85,8 +87,7 @@ class EdgeRepairer {
     const Replay replay(model, problem_.deterministic, budget_);
     greedy_steps_ += 10 * model.edges.size() + miss.given;
     if (replay.steps_given(problem_.runs[miss.run]) <= miss.given) return 0;
-    std::size_t possible = 0;
-    for (const Run& run : problem_.runs) possible += run.inputs.size();
+    std::size_t possible = steps_;
     for (const Run& run : problem_.runs) {
       const std::size_t given = replay.steps_given(run);
       greedy_steps_ += given + 1;
@@ -118,9 +119,15 @@ class EdgeRepairer {
     return selection != before;
   }
 
+  // Records what greedy changes make of `selection`, if that is a repair. They are tried only from a start
+  // that gives more steps than any before.
   void climb(Selection selection) {
-    std::size_t best = 0;
-    for (std::vector<Miss> misses; !(misses = failures(selection)).empty();) {
+    std::vector<Miss> misses = failures(selection);
+    std::size_t best = steps_;
+    for (const Miss& miss : misses) best -= problem_.runs[miss.run].inputs.size() - miss.given;
+    if (!misses.empty() && best < start_to_beat_) return;
+    start_to_beat_ = best + 1;
+    for (; !misses.empty(); misses = failures(selection)) {
       if (!improve(selection, misses[0], best)) return;
     }
     for (Id field = 0; field < selection.size(); ++field) {
@@ -132,36 +139,43 @@ class EdgeRepairer {
 
   EdgeFormula& formula() { return formula_ ? *formula_ : formula_.emplace(problem_, choices_, budget_); }
 
-  // The cheapest repair of at most that cost, or nothing if there is none.
-  std::optional<Selection> cheapest(sat::Minimiser& minimiser, std::uint64_t most, std::size_t& lower_bound) {
-    while (true) {
-      const sat::Answer answer = minimiser.solve(most);
-      lower_bound = std::max<std::size_t>(lower_bound, minimiser.lower_bound());
-      Budget::progress([this] { return fmt::format("at least {} changes are needed", result_.lower_bound); });
-      if (answer == sat::Answer::kUnknown) throw OutOfBudget(Budget::reason());
-      if (answer == sat::Answer::kUnsatisfiable) return std::nullopt;
-      Selection selection = formula().selection();
-      std::vector<Miss> misses = failures(selection);
-      if (misses.empty()) return selection;
-      misses.resize(std::min(misses.size(), kRunsPerRound));
-      for (const Miss& miss : misses) {
-        if (miss.given <= 2 * misses[0].given) formula().require(miss.run, miss.given + 1);
-      }
+  // The solution that the solver has found, or nothing if there is none.
+  std::optional<Selection> solution(sat::Answer answer) {
+    Budget::progress([this] { return fmt::format("at least {} changes are needed", result_.lower_bound); });
+    if (answer == sat::Answer::kUnknown) throw OutOfBudget(Budget::reason());
+    return answer == sat::Answer::kSatisfiable ? std::optional(formula().selection()) : std::nullopt;
+  }
+
+  // Adds the earliest failures of `selection` to the formula. Returns whether there are any.
+  bool refine(const Selection& selection) {
+    std::vector<Miss> misses = failures(selection);
+    misses.resize(std::min(misses.size(), kRunsPerRound));
+    for (const Miss& miss : misses) {
+      if (miss.given <= 2 * misses[0].given) formula().require(miss.run, miss.given + 1);
     }
+    return !misses.empty();
   }
 
   // Returns whether there is a repair within the limit.
   bool find_least() {
     sat::Minimiser edges(formula().solver());
     for (const sat::Literal changed : formula().changed()) edges.add_cost(changed, 1);
-    const std::size_t most = std::min(best_size() - 1, options_.max_size);
-    if (const auto least = cheapest(edges, most, result_.lower_bound)) record(*least);
-    if (!result_.repairs.empty()) {
-      result_.lower_bound = best_size();
-      return true;
+    while (best_size() > result_.lower_bound) {
+      const sat::Answer answer = edges.solve(std::min(best_size() - 1, options_.max_size));
+      result_.lower_bound =
+          std::max(result_.lower_bound, std::min<std::size_t>(edges.lower_bound(), best_size()));
+      const std::optional<Selection> least = solution(answer);
+      if (!least) break;
+      climb(*least);
+      if (best_size() > result_.lower_bound) refine(*least);
     }
-    result_.verdict = edges.lower_bound() > most ? RepairVerdict::kTooLarge : RepairVerdict::kImpossible;
-    return false;
+    if (result_.repairs.empty()) {
+      const bool limited = edges.lower_bound() > options_.max_size;
+      result_.verdict = limited ? RepairVerdict::kTooLarge : RepairVerdict::kImpossible;
+      return false;
+    }
+    result_.lower_bound = best_size();
+    return true;
   }
 
   void list_simplest() {
@@ -173,10 +187,11 @@ class EdgeRepairer {
       if (choices_.fields()[field].options > 1) fields.add_cost(-formula().takes(field, unchanged[field]), 1);
     }
     std::vector<EdgeChanges> listed;
-    for (std::size_t fewest_fields = 0; listed.size() < options_.top;) {
-      const auto next = cheapest(fields, options_.top == 1 ? best_fields_ - 1 : UINT64_MAX, fewest_fields);
+    while (listed.size() < options_.top) {
+      const auto next = solution(fields.solve(options_.top == 1 ? best_fields_ - 1 : UINT64_MAX));
       result_.all_listed = !next && options_.top > 1;
       if (!next) return;
+      if (refine(*next)) continue;
       listed.push_back(choices_.changes(*next));
       result_.repairs = listed;
       std::vector<sat::Literal> differs;
@@ -193,6 +208,8 @@ class EdgeRepairer {
   EdgeChoices choices_;
   RepairsOf<EdgeChange>& result_;
   std::size_t best_fields_ = 0;  // that the first repair changes
+  std::size_t steps_ = 0;        // of all runs
+  std::size_t start_to_beat_ = 0;
   std::uint64_t greedy_steps_ = 0;
   std::optional<EdgeFormula> formula_;
 };

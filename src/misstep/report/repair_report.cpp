@@ -73,7 +73,7 @@ std::string repair_reason(const RecordedRuns& runs, const ModelRepairs& result) 
 
 std::string repair_text(const Model& model, const RecordedRuns& runs, const ModelRepairs& result) {
   const std::string what =
-      fmt::format("{} ({})", counted(runs.runs.size(), "run"), counted(steps_in(runs), "step"));
+      fmt::format("{}, {}", counted(runs.runs.size(), "run"), counted(steps_in(runs), "step"));
   if (result.repairs.empty()) {
     const bool unproved = result.verdict == RepairVerdict::kUnproved;
     std::string text = fmt::format(
@@ -88,11 +88,11 @@ std::string repair_text(const Model& model, const RecordedRuns& runs, const Mode
   }
   const std::size_t size = result.repairs[0].size();
   if (size == 0)
-    return fmt::format("{}: {} gives the {}.\n", paint(Colour::kGreen, "No change is needed"),
+    return fmt::format("{}: {} gives what was recorded ({}).\n", paint(Colour::kGreen, "No change is needed"),
                        printable(model.file), what);
-  return fmt::format("With {}{}, {} gives the {}:\n{}{}", paint(Colour::kRed, counted(size, "change")),
-                     result.optimal() ? ", and no fewer" : "", printable(model.file), what,
-                     repairs_listing(model, result),
+  return fmt::format("With {}{}, {} gives what was recorded ({}):\n{}{}",
+                     paint(Colour::kRed, counted(size, "change")), result.optimal() ? ", and no fewer" : "",
+                     printable(model.file), what, repairs_listing(model, result),
                      result.optimal() ? "" : "Fewer may do. " + repair_reason(runs, result) + '\n');
 }
 
