@@ -12,11 +12,11 @@
 namespace misstep {
 
 /// A box whose whole state is one number, which a reset sets to 0. It counts what it receives.
-class FunctionBox final : public Box {
+class TallyingBox final : public Box {
  public:
   using Step = std::function<std::string(Id& state, Input input)>;
 
-  explicit FunctionBox(Step step) : step_(std::move(step)) {}
+  explicit TallyingBox(Step step) : step_(std::move(step)) {}
 
   void reset() override {
     state = 0;
@@ -37,7 +37,7 @@ class FunctionBox final : public Box {
 };
 
 /// Plays a complete machine that starts in state 0. Outputs are named o0, o1 and so on.
-inline FunctionBox::Step playing(const Mealy& machine) {
+inline TallyingBox::Step playing(const Mealy& machine) {
   return [machine](Id& state, Input input) {
     const Mealy::Move move = machine.move(state, input);
     state = move.to;

@@ -106,7 +106,7 @@ Specification regex(const std::string& text) { return {"regex", parse_regex(text
 
 CheckResult check_machine(const Mealy& machine, Specification specification,
                           const CheckOptions& options = {}) {
-  FunctionBox box(playing(machine));
+  TallyingBox box(playing(machine));
   CheckResult result = check(box, named(machine).inputs, std::move(specification), options);
   EXPECT_EQ(result.stopped, "");
   if (result.violation) {
@@ -233,7 +233,7 @@ TEST(Check, TakesAModelWithVariablesAsTheProperty) {
 }
 
 TEST(Check, FindsAViolationInABoxThatIsNotFinite) {
-  FunctionBox box([](Id& count, Input input) { return std::to_string(count += input); });
+  TallyingBox box([](Id& count, Input input) { return std::to_string(count += input); });
   const CheckResult found = check(box, names({"read", "add"}), ltl(R"(G !"50")"));
   ASSERT_TRUE(found.violation);
   EXPECT_EQ(found.violation->inputs, Word(50, 1));
@@ -244,7 +244,7 @@ TEST(Check, FindsAViolationInABoxThatIsNotFinite) {
 }
 
 TEST(Check, ReportsNoViolationThatTheBoxDoesNotRepeat) {
-  FunctionBox box(
+  TallyingBox box(
       [first = true](Id&, Input) mutable { return std::exchange(first, false) ? "bad" : "good"; });
   const CheckResult result = check(box, names({"a"}), ltl("G !bad"));
   EXPECT_FALSE(result.violation);

@@ -18,7 +18,7 @@ using testing::HasSubstr;
 using Algorithm = LearnOptions::Algorithm;
 
 Learning learn_machine(const Mealy& machine, const LearnOptions& options = {}) {
-  FunctionBox box(playing(machine));
+  TallyingBox box(playing(machine));
   Learning learning = learn(box, named(machine).inputs, options);
   EXPECT_EQ(learning.resets, box.resets);
   EXPECT_EQ(learning.inputs, box.inputs);
@@ -79,6 +79,11 @@ TEST_P(EachAlgorithm, OpensACombinationLockWhenToldItsSize) {
   EXPECT_EQ(proof.exact_up_to, 11U);
 }
 
+TEST(Learn, FindsALimitOnRetriesAmongManyInputs) {
+  const Mealy retries = combination_lock(Word(25, 7), 12);
+  EXPECT_TRUE(is_exact(learn_machine(retries, {.extra_states = 0}), retries));
+}
+
 TEST(Learn, CostsLessThanLStar) {
   const Mealy machine = random_mealy({.states = 60, .inputs = 8, .outputs = 3}, 1);
   EXPECT_LT(1.2 * cost_to_last_round(learn_machine(machine)),
@@ -108,7 +113,7 @@ TEST(Learn, KeepsWhatItHasWhenStoppedAtAnyInput) {
   const Mealy machine = random_mealy({.states = 12, .inputs = 3}, 2);
   for (std::uint64_t limit = 1; limit < 4000; limit += 1 + limit / 8) {
     SCOPED_TRACE(fmt::format("stopped after {} inputs", limit));
-    FunctionBox box([&, play = playing(machine)](Id& state, Input input) {
+    TallyingBox box([&, play = playing(machine)](Id& state, Input input) {
       if (box.inputs > limit) throw OutOfBudget("interrupted");
       return play(state, input);
     });
@@ -138,7 +143,7 @@ TEST(Learn, BelievesNothingThatAnEarlierModelSays) {
   }
 }
 
-FunctionBox::Step with_noise(const Mealy& machine, double share, std::uint64_t seed) {
+TallyingBox::Step with_noise(const Mealy& machine, double share, std::uint64_t seed) {
   return [play = playing(machine), share, random = Random(seed)](Id& state, Input input) mutable {
     const std::string output = play(state, input);
     return random.chance(share) ? "o" + std::to_string(random.below(3)) : output;
@@ -149,7 +154,7 @@ TEST(Learn, ShowsAFlakyBoxOrOutvotesIt) {
   for (Id seed = 0; seed < 20; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Mealy machine = random_mealy({.states = 6, .inputs = 2, .outputs = 3}, seed);
-    FunctionBox box(with_noise(machine, 0.05, seed));
+    TallyingBox box(with_noise(machine, 0.05, seed));
     const Learning once = learn(box, named(machine).inputs);
     ASSERT_TRUE(once.flaky);
     EXPECT_FALSE(once.has_model());
@@ -163,12 +168,12 @@ TEST(Learn, ShowsAFlakyBoxOrOutvotesIt) {
 }
 
 TEST(Learn, GivesUpAVoteWithoutAMajority) {
-  FunctionBox box([next = 0](Id&, Input) mutable { return std::to_string(next++); });
+  TallyingBox box([next = 0](Id&, Input) mutable { return std::to_string(next++); });
   EXPECT_TRUE(learn(box, names({"a"}), {.repeat = 3}).flaky);
 }
 
 TEST_P(EachAlgorithm, StopsAtACounterInTheReplies) {
-  FunctionBox box([](Id& count, Input input) { return input == 1 ? std::to_string(++count) : "pong"; });
+  TallyingBox box([](Id& count, Input input) { return input == 1 ? std::to_string(++count) : "pong"; });
   const Learning learning = learn(box, names({"ping", "next"}), {.algorithm = GetParam()});
   EXPECT_EQ(learning.stopped, "the system does not seem to be finite");
   ASSERT_TRUE(learning.growth);
@@ -177,7 +182,7 @@ TEST_P(EachAlgorithm, StopsAtACounterInTheReplies) {
   EXPECT_THAT(learning.output_names.spell(learning.growth->replies), ElementsAre("1", "2", "3", "4"));
 }
 
-FunctionBox::Step stack_of(Id capacity) {
+TallyingBox::Step stack_of(Id capacity) {
   return [capacity](Id& depth, Input input) -> std::string {
     if (input == 0) depth = std::min(capacity, depth + 1);
     if (input == 1 && depth == 0) return "empty";
@@ -187,21 +192,21 @@ FunctionBox::Step stack_of(Id capacity) {
 }
 
 TEST_P(EachAlgorithm, StopsAtAnEndlessStackAndLearnsABoundedOne) {
-  FunctionBox endless(stack_of(kNone));
+  TallyingBox endless(stack_of(kNone));
   const Learning stopped = learn(endless, names({"push", "pop", "peek"}), {.algorithm = GetParam()});
   ASSERT_TRUE(stopped.growth);
   EXPECT_EQ(stopped.growth->kind, Growth::Kind::kNesting);
   EXPECT_THAT(stopped.growth->loop, ElementsAre(0));
   EXPECT_THAT(stopped.growth->undo, ElementsAre(1));
 
-  FunctionBox bounded(stack_of(12));
+  TallyingBox bounded(stack_of(12));
   const Learning done = learn(bounded, names({"push", "pop", "peek"}), {.algorithm = GetParam()});
   EXPECT_EQ(done.stopped, "");
   EXPECT_EQ(done.machine.state_count(), 13);
 }
 
 TEST(Learn, LearnsACounterThatWraps) {
-  FunctionBox box([](Id& count, Input input) { return std::to_string(count = (count + input) % 256); });
+  TallyingBox box([](Id& count, Input input) { return std::to_string(count = (count + input) % 256); });
   const Learning learning = learn(box, names({"read", "add"}));
   EXPECT_EQ(learning.stopped, "");
   EXPECT_EQ(learning.machine.state_count(), 256);
@@ -212,7 +217,7 @@ TEST(LearnWithoutReset, PredictsTheBoxFromWhereItWasLeft) {
   for (Id seed = 0; seed < 120; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Mealy machine = random_mealy({.states = 1 + seed % 15, .inputs = 2 + seed % 2, .outputs = 2}, seed);
-    FunctionBox box(playing(machine));
+    TallyingBox box(playing(machine));
     const Learning learning = learn(box, named(machine).inputs, {.no_reset = true, .seed = seed});
     ASSERT_EQ(learning.stopped, "");
     ASSERT_EQ(box.resets, 1);
@@ -224,7 +229,7 @@ TEST(LearnWithoutReset, PredictsTheBoxFromWhereItWasLeft) {
 }
 
 TEST(LearnWithoutReset, StopsAtNoise) {
-  FunctionBox box(with_noise(random_mealy({.states = 5}, 1), 0.05, 1));
+  TallyingBox box(with_noise(random_mealy({.states = 5}, 1), 0.05, 1));
   const Learning learning = learn(box, names({"a", "b"}), {.no_reset = true});
   EXPECT_NE(learning.stopped, "");
   EXPECT_FALSE(learning.exact_up_to);
@@ -258,6 +263,13 @@ TEST_F(Cache, ResumesFromAFileCutAtAnyByte) {
   EXPECT_LT(5 * again.inputs, whole.inputs);
 }
 
+TEST_F(Cache, ResumesFromAFileSavedOnWindows) {
+  learn_machine(machine_, options_);
+  files_.add("cache.jsonl", "\xEF\xBB\xBF" + replace_all(read_bytes(options_.cache), "\n", "\r\n"));
+  const Learning again = learn_machine(machine_, options_);
+  EXPECT_EQ(again.cache->recalled, again.cache->work);
+}
+
 TEST_F(Cache, NoticesEveryChangedTransition) {
   learn_machine(machine_, options_);
   for (State state = 0; state < machine_.state_count(); ++state) {
@@ -281,6 +293,10 @@ TEST_F(Cache, RefusesAnotherProgramAlphabetOrVersionAndLeavesTheFileAlone) {
 
   files_.add("cache.jsonl", replace_all(text, R"("misstep_cache":1)", R"("misstep_cache":2)"));
   EXPECT_THAT(refusal(machine_), HasSubstr("the cache has version 2, and this program reads version 1"));
+  const std::string with_cr = replace_all(text, "\n", "\r");
+  files_.add("cache.jsonl", with_cr);
+  EXPECT_THAT(refusal(machine_), HasSubstr("the lines of this cache end in CR"));
+  EXPECT_TRUE(read_bytes(options_.cache) == with_cr);
   files_.add("cache.jsonl", "a precious line without an end");
   EXPECT_THAT(refusal(machine_), HasSubstr("this is not a cache"));
   EXPECT_EQ(read_bytes(options_.cache), "a precious line without an end");

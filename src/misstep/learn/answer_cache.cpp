@@ -21,6 +21,7 @@ namespace {
 
 constexpr int kVersion = 1;
 constexpr std::string_view kMark = R"({"misstep_cache":)";
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view kAdvice = "delete it, or name another file";
 
 std::vector<std::string> sorted(std::vector<std::string> names) {
@@ -43,9 +44,18 @@ off_t whole_lines(int file) {
 
 /// Whether the file starts as a cache does, as far as it goes.
 bool has_mark(int file) {
-  std::array<char, kMark.size()> start{};
-  const ssize_t got = pread(file, start.data(), start.size(), 0);
-  return got >= 0 && kMark.starts_with(std::string_view(start.data(), got));
+  std::array<char, kByteOrderMark.size() + kMark.size()> bytes{};
+  const ssize_t got = pread(file, bytes.data(), bytes.size(), 0);
+  if (got < 0) return false;
+  std::string_view start(bytes.data(), got);
+  if (start.starts_with(kByteOrderMark)) start.remove_prefix(kByteOrderMark.size());
+  return kMark.starts_with(start.substr(0, kMark.size()));
+}
+
+bool has_second_line(const std::string& path) {
+  LineReader lines(path);
+  std::string_view line;
+  return lines.next(line) && lines.next(line);
 }
 
 Descriptor open_cache(const std::string& path) {
@@ -54,7 +64,11 @@ Descriptor open_cache(const std::string& path) {
   if (!file) throw InputError({path}, "cannot open the cache: " + system_message(errno));
   if (flock(file.get(), LOCK_EX | LOCK_NB) != 0)
     throw InputError({path}, "another process is using this cache");
-  if (!has_mark(file.get())) throw InputError({path}, "this is not a cache of answers; name another file");
+  if (!has_mark(file.get())) {
+    throw InputError({path},
+                     "this is not a cache of answers, or no longer plain UTF-8 as it was written; name "
+                     "another file");
+  }
   return file;
 }
 
@@ -72,6 +86,8 @@ AnswerCache::AnswerCache(std::string path, const std::string& box, const Names& 
     std::string_view header;
     lines.next(header);
     check_header(std::string(header), box);
+  } else if (has_second_line(path_)) {
+    throw InputError({path_}, "the lines of this cache end in CR; save it with LF or CRLF");
   }
   if (ftruncate(file_.get(), length) != 0)
     throw InputError({path_}, "cannot write: " + system_message(errno));

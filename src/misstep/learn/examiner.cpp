@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "misstep/base/text.hpp"
 #include "misstep/suite/suite.hpp"
@@ -52,8 +53,9 @@ std::optional<Word> Examiner::counterexample(const Mealy& hypothesis) {
 // On real protocols, the hardest counterexample takes up to about 100 inputs for each pair of a transition
 // and a further input. A box that has hidden one for long may hide the next for longer.
 double Examiner::patience(const Mealy& hypothesis) const {
-  const double for_each = std::clamp(150.0 * hypothesis.input_count(), 500.0, 3000.0);
-  return options_.effort * std::max(std::min(for_each * transitions(hypothesis), 3e7), 5 * longest_search_);
+  const double for_each =
+      std::clamp(std::min(150.0 * hypothesis.input_count(), 3e7 / transitions(hypothesis)), 500.0, 3000.0);
+  return options_.effort * std::max(for_each * transitions(hypothesis), 5 * longest_search_);
 }
 
 void Examiner::examine(const Mealy& hypothesis) {
@@ -73,7 +75,7 @@ void Examiner::examine(const Mealy& hypothesis) {
       !passes_suites(hypothesis, early))
     return;
   if (options_.max_states && early == wanted) return;
-  if (!passes_random_tests(hypothesis, limit)) return;
+  if (!passes_repetitions(hypothesis, limit / 4) || !passes_random_tests(hypothesis, limit)) return;
   if (size(wanted) > kOutOfReach) {
     throw NoVerdict(fmt::format("a proof for {} would take more than {} inputs",
                                 counted(std::uint64_t{states} + wanted, "state"),
@@ -127,6 +129,20 @@ bool Examiner::passes_random_tests(const Mealy& hypothesis, double work) {
       return false;
     }
     ++random_tests_;
+  }
+  return true;
+}
+
+// Systems count retries and ticks, and a random test all but never gives one input ten times in a row.
+bool Examiner::passes_repetitions(const Mealy& hypothesis, double work) {
+  const Id inputs = hypothesis.input_count();
+  std::vector<std::size_t> order(target_->transition_count());
+  std::iota(order.begin(), order.end(), 0);
+  random_.shuffle(order);
+  const std::uint64_t start = observations_.work();
+  for (const std::size_t transition : order) {
+    if (static_cast<double>(observations_.work() - start) >= work) break;
+    if (!passes(hypothesis, writer_.write_repetition(transition / inputs, transition % inputs))) return false;
   }
   return true;
 }

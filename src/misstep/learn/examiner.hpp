@@ -42,6 +42,7 @@ class Examiner {
   const Word& write_test(std::size_t style);
   bool passes(const Mealy& hypothesis, WordView test);
   bool passes_random_tests(const Mealy& hypothesis, double work);
+  bool passes_repetitions(const Mealy& hypothesis, double work);
   bool passes_suites(const Mealy& hypothesis, Id extra_states);
 
   Observations& observations_;

@@ -13,6 +13,7 @@ constexpr std::array<double, kStyleCount> kWander = {4, 5, 4, 8, 6, 6};
 constexpr double kStrayShare = 0.2;
 /// How many draws are made to find a better one.
 constexpr int kDraws = 6;
+constexpr int kRepetitions = 33;
 /// Beyond this many pairs of steps, some share a counter.
 constexpr std::size_t kMostCounters = std::size_t{1} << 25;
 
@@ -176,6 +177,13 @@ const Word& TestWriter::write(Style style) {
     wander(style);
     identify();
   } while (static_cast<double>(test_.size()) < enough && !stuck());
+  return test_;
+}
+
+const Word& TestWriter::write_repetition(State state, Input input) {
+  start_at(state);
+  for (int time = 0; time < kRepetitions; ++time) append(input);
+  identify();
   return test_;
 }
 

@@ -33,6 +33,8 @@ class TestWriter {
 
   /// Valid until the next call.
   [[nodiscard]] const Word& write(Style style);
+  /// Goes to `state`, gives `input` 33 times, and identifies the state reached. Valid until the next call.
+  [[nodiscard]] const Word& write_repetition(State state, Input input);
 
  private:
   /// A state's inputs, in groups that have the same effect.
