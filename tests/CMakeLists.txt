@@ -39,3 +39,5 @@ endif()
 # LEMON's network simplex is the oracle for our flows.
 find_library(MISSTEP_LIB_lemon lemon REQUIRED)
 target_link_libraries(cover_test PRIVATE ${MISSTEP_LIB_lemon})
+
+target_link_libraries(robust_test PRIVATE fuzz_parsers)

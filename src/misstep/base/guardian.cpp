@@ -26,20 +26,22 @@ for group in $live; do kill -KILL "-$group"; done
 // Children may still be writing there, until the other guardian has killed them.
 constexpr const char* kRemovePath = R"(read -r _ || rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; })";
 
-void tell_guardian(char sign, pid_t group) {
+int group_guardian() {
   static const Descriptor lifeline = [] {
     Pipe pipe;
     std::ignore = spawn({{"/bin/sh", "-c", kKillGroups, "misstep-guardian"}}, {.in = pipe.read.get()});
     return std::move(pipe.write);
   }();
-  std::ignore = write_all(lifeline.get(), fmt::format("{} {}\n", sign, group));
+  return lifeline.get();
 }
 
 }  // namespace
 
-void guard_group(pid_t group) { tell_guardian('+', group); }
+pid_t spawn_guarded(const Program& program, Streams streams) {
+  return spawn(program, streams, group_guardian());
+}
 
-void release_group(pid_t group) { tell_guardian('-', group); }
+void release_group(pid_t group) { std::ignore = write_all(group_guardian(), fmt::format("- {}\n", group)); }
 
 PathGuard::PathGuard(std::string path) : path_(std::move(path)) {
   Pipe pipe;

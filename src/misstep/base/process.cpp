@@ -42,7 +42,7 @@ std::string Exit::text() const {
   return name != nullptr ? fmt::format("signal SIG{}", name) : fmt::format("signal {}", signal);
 }
 
-Process::Process(const Program& program, Streams streams) : id_(spawn(program, streams)) { guard_group(id_); }
+Process::Process(const Program& program, Streams streams) : id_(spawn_guarded(program, streams)) {}
 
 Process::~Process() {
   kill(SIGKILL);

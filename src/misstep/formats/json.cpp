@@ -10,11 +10,21 @@
 namespace misstep {
 namespace {
 
-// The parser does not recurse, but copying and printing do.
-bool deeper_than(const Json& value, int levels) {
-  if (!value.is_structured()) return false;
-  return levels == 0 || std::any_of(value.begin(), value.end(),
-                                    [&](const Json& part) { return deeper_than(part, levels - 1); });
+// Before parsing, since each open bracket takes memory, and copying and printing recurse.
+void check_depth(std::string_view text, Location where) {
+  where.line = std::max<std::size_t>(where.line, 1);
+  std::int64_t depth = 0;
+  bool quoted = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '"') quoted = !quoted;
+    if (c == '\\') ++at;
+    if (quoted) continue;
+    if (c == '\n') ++where.line;
+    if (c == ']' || c == '}') --depth;
+    if ((c == '[' || c == '{') && ++depth > Scanner::kMaxDepth)
+      throw InputError(where, fmt::format("nested more than {} deep", Scanner::kMaxDepth));
+  }
 }
 
 }  // namespace
@@ -29,11 +39,9 @@ Json parse_json(std::string_view text, const Location& start) {
   const auto cause = [](std::string_view message) {
     return "this is not JSON: " + printable(message.substr(message.find(": ") + 2, 200));
   };
+  check_depth(text, start);
   try {
-    Json value = Json::parse(text);
-    if (deeper_than(value, Scanner::kMaxDepth))
-      throw InputError(start, fmt::format("nested more than {} deep", Scanner::kMaxDepth));
-    return value;
+    return Json::parse(text);
   } catch (const Json::parse_error& error) {
     const std::string_view before = text.substr(0, std::max<std::size_t>(error.byte, 1) - 1);
     const auto lines = static_cast<std::size_t>(std::count(before.begin(), before.end(), '\n'));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <tuple>
 
 #include "misstep/base/text.hpp"
@@ -62,8 +63,10 @@ Model read_kiss(std::string_view text, const std::string& file) {
   Location where{file};
   std::optional<std::int64_t> promised;
   std::int64_t seen = 0;
-  for (const std::string_view line : split(text, '\n')) {
+  for (const auto part : std::views::split(text, '\n')) {
     ++where.line;
+    if (part.empty()) continue;
+    const std::string_view line(part.begin(), part.end());
     const std::vector<std::string_view> words = split_words(line.substr(0, line.find('#')));
     if (words.empty()) continue;
     if (words[0].starts_with('.')) {

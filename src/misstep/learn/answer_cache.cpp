@@ -171,7 +171,9 @@ void AnswerCache::record(WordView inputs, WordView outputs) {
 
 void AnswerCache::append(const std::string& line) {
   if (!write_all(file_.get(), line)) {
-    throw NoVerdict(fmt::format("cannot write to {}: {}", printable(path_), system_message(errno)));
+    const int error = errno;
+    [[maybe_unused]] const int cut = ftruncate(file_.get(), whole_lines(file_.get()));
+    throw NoVerdict(fmt::format("cannot write to {}: {}", printable(path_), system_message(error)));
   }
 }
 

@@ -11,6 +11,7 @@ namespace {
 
 using Debt = std::vector<Word>;
 constexpr State kNotYet = kNone - 1;
+constexpr std::size_t kMostRemembered = 200'000;  // pairs of a term and an event
 
 void check_size(std::size_t alternatives) {
   if (alternatives <= Progression::kMaxAlternatives) return;
@@ -156,6 +157,7 @@ State Progression::add_state(const Debt& debt) {
 State Progression::after(State state, Id event) {
   const std::size_t cell = std::size_t{state} * (named_.size() + 1) + column_[event];
   if (next_[cell] != kNotYet) return next_[cell];
+  if (progressed_.size() > kMostRemembered) progressed_.clear();
   Debt debt;
   Debt alternative{Word{}};
   for (const Id id : states_[state]) {

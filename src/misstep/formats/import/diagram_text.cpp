@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <ranges>
 
 #include "misstep/base/text.hpp"
 #include "misstep/formats/import/diagram_syntax.hpp"
@@ -58,9 +59,10 @@ class TextReader {
         replace_all(replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), kNoBreakSpace, " ");
     bool inside = !mermaid && lower(lines).find("@startuml") == kNowhere;
     bool found = inside;
-    for (const std::string_view raw : split(lines, '\n')) {
+    for (const auto raw : std::views::split(lines, '\n')) {
       ++number_;
-      const std::string_view line = trim(raw);
+      if (raw.empty()) continue;
+      const std::string_view line = trim({raw.begin(), raw.end()});
       const std::string start = lower(line.substr(0, line.find_first_of(" \t;(%")));
       if (mermaid ? start == "statediagram" || start == "statediagram-v2" : start == "@startuml") {
         if (found)

@@ -2,14 +2,23 @@
 
 #include <utility>
 
+#include "misstep/base/error.hpp"
+#include "misstep/base/text.hpp"
 #include "misstep/formats/xml_stream.hpp"
 
 namespace misstep::import {
 namespace {
 
+constexpr std::size_t kMaxElements = 5'000'000;
+
 class TreeBuilder final : public XmlVisitor {
  public:
+  explicit TreeBuilder(const std::string& file) : file_(file) {}
+
   void open(const XmlTag& tag) override {
+    if (++elements_ > kMaxElements)
+      throw InputError({file_, tag.line},
+                       "the file is over the limit of " + counted(kMaxElements, "element"));
     open_.back().text += tag.text_before;
     open_.push_back({.name = std::string(tag.name), .space = std::string(tag.space), .line = tag.line});
     for (const auto& [name, value] : tag.attributes) open_.back().attributes.emplace(name, value);
@@ -25,6 +34,8 @@ class TreeBuilder final : public XmlVisitor {
   XmlElement root() { return std::move(open_.front().children.at(0)); }
 
  private:
+  const std::string& file_;
+  std::size_t elements_ = 0;
   std::vector<XmlElement> open_ = std::vector<XmlElement>(1);  // the document, and the elements yet to end
 };
 
@@ -36,7 +47,7 @@ std::string_view XmlElement::attribute(std::string_view key) const {
 }
 
 XmlElement parse_xml(std::string_view bytes, const std::string& file) {
-  TreeBuilder tree;
+  TreeBuilder tree(file);
   stream_xml(bytes, file, tree);
   return tree.root();
 }

@@ -12,6 +12,8 @@ namespace misstep {
 namespace {
 
 constexpr std::size_t kMaxKeptText = std::size_t{16} << 20;
+constexpr std::size_t kMaxLogEvents = 500'000'000;
+constexpr std::size_t kMaxLogCases = 30'000'000;
 
 void reorder(std::vector<Id>& values, const std::vector<Id>& order) {
   if (values.empty()) return;
@@ -39,10 +41,18 @@ void LogBuilder::end_file() {
     fail(0, fmt::format("no event has the lifecycle {}; there are {}", excerpt(options_.lifecycle),
                         list_some(lifecycles_.all())));
   }
+  check();
   lines_before_ += last_line_;
-  if (std::max(lines_before_, log_.events.size()) >= kNone) {
-    fail(last_line_, "the log is over the limit of 4,294,967,294 lines or events");
-  }
+}
+
+void LogBuilder::check() const {
+  budget_.check();
+  const auto bound = [&](std::size_t count, std::size_t most, std::string_view noun) {
+    if (count > most) fail(last_line_, fmt::format("the log is over the limit of {}", counted(most, noun)));
+  };
+  bound(log_.events.size(), kMaxLogEvents, "event");
+  bound(log_.cases.size(), kMaxLogCases, "case");
+  bound(lines_before_ + last_line_, kNone - 1, "line");
 }
 
 void LogBuilder::fail(std::size_t line, std::string_view cause) const {
@@ -65,7 +75,7 @@ void LogBuilder::for_each_line(const std::function<void(std::string_view, std::s
   std::error_code ignored;
   const bool keep = file.path == "-" || !std::filesystem::is_regular_file(file.path, ignored);
   for (std::string_view line; reader.next(line);) {
-    if (reader.number() % 1024 == 0) budget_.check();
+    if (reader.number() % 1024 == 0) check();
     if (keep && file.kept_text.size() < kMaxKeptText) file.kept_text.append(line).push_back('\n');
     visit(line, reader.number());
   }

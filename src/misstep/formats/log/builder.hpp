@@ -27,7 +27,8 @@ class LogBuilder {
   [[nodiscard]] Log finish();
 
   [[nodiscard]] const LogOptions& options() const { return options_; }
-  [[nodiscard]] const Budget& budget() const { return budget_; }
+  /// Throws if time is up or the log has passed a limit. Readers call it every so often.
+  void check() const;
   [[nodiscard]] const std::string& path() const { return log_.files.back().path; }
   [[noreturn]] void fail(std::size_t line, std::string_view cause) const;
   void note(std::size_t line, std::string_view text);

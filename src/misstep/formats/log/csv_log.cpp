@@ -12,6 +12,7 @@ namespace {
 
 /// The lines from which the separator and the header are found.
 constexpr std::size_t kSampleLines = 200;
+constexpr std::size_t kSampleBytes = std::size_t{16} << 20;
 constexpr std::size_t kMaxTitleRows = 20;
 
 struct Row {
@@ -66,10 +67,12 @@ class CsvReader {
   explicit CsvReader(LogBuilder& log) : log_(log), options_(log.options()) {}
 
   void read() {
+    std::size_t sampled = 0;
     log_.for_each_line([&](std::string_view line, std::size_t number) {
       if (rows_) return feed(line, number);
       lines_.emplace_back(line);
-      if (lines_.size() == kSampleLines) start();
+      sampled += line.size();
+      if (lines_.size() == kSampleLines || sampled > kSampleBytes) start();
     });
     if (!rows_) start();
     if (rows_->unfinished()) log_.fail(rows_->line(), "a quote in this row is never closed");
@@ -151,7 +154,11 @@ class CsvReader {
   }
 
   void feed(std::string_view line, std::size_t number) {
-    if (!rows_->feed(line, number)) return;
+    if (!rows_->feed(line, number)) {
+      if (!rows_->unfinished() || rows_->bytes() <= LineReader::kMaxLine) return;
+      log_.fail(rows_->line(),
+                fmt::format("a quote in this row is not closed within {} MiB", LineReader::kMaxLine >> 20));
+    }
     const auto cell = [&](std::size_t column) { return (*rows_)[column]; };
     fill_record(fields_, cell, record_);
     const bool may_be_header = !header_.empty() && record_.event == header_[fields_.event];

@@ -19,10 +19,13 @@ bool CsvRows::feed(std::string_view line, std::size_t number) {
     text_.clear();
     ends_.clear();
     line_ = number;
+    bytes_ = 0;
     ended_ = false;
   }
+  bytes_ += line.size() + 1;
   const auto on_cell = [](void* cell, std::size_t size, void* self) {
     auto& rows = *static_cast<CsvRows*>(self);
+    if (rows.ends_.size() == kMaxColumns) return;
     if (size > 0) rows.text_ += trim({static_cast<const char*>(cell), size});
     rows.ends_.push_back(rows.text_.size());
   };

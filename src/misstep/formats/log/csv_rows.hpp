@@ -11,6 +11,9 @@ namespace misstep {
 /// Cuts lines into rows of cells, as RFC 4180 has it. Cells lose the white space around them.
 class CsvRows {
  public:
+  /// Later cells of a row are dropped.
+  static constexpr std::size_t kMaxColumns = 1 << 16;
+
   explicit CsvRows(char separator);
   CsvRows(const CsvRows&) = delete;
   CsvRows& operator=(const CsvRows&) = delete;
@@ -21,6 +24,8 @@ class CsvRows {
   /// Whether the last line ended inside quotes.
   [[nodiscard]] bool unfinished() const { return !ended_; }
 
+  /// The bytes of the row so far.
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
   /// The line on which the row begins.
   [[nodiscard]] std::size_t line() const { return line_; }
   /// Empty past the end of a short row.
@@ -32,6 +37,7 @@ class CsvRows {
   std::string text_;
   std::vector<std::size_t> ends_;
   std::size_t line_ = 0;
+  std::size_t bytes_ = 0;
   bool ended_ = true;
 };
 

@@ -17,7 +17,7 @@ class PlainReader {
     std::string unfinished;
     bool first = true;
     for (std::string_view piece = text.next(); !piece.empty(); piece = text.next()) {
-      log_.budget().check();
+      log_.check();
       unfinished += piece;
       unfinished.erase(0, scan(unfinished));
       if (std::exchange(first, false)) expect_rest(piece.size());

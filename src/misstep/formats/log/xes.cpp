@@ -23,11 +23,14 @@ struct Attributes {
 class XesReader final : public XmlVisitor {
  public:
   explicit XesReader(LogBuilder& log)
-      : log_(log), options_(log.options()), event_key_(options_.event.empty() ? "concept:name" : options_.event) {}
+      : log_(log),
+        options_(log.options()),
+        event_key_(options_.event.empty() ? "concept:name" : options_.event) {}
 
   void open(const XmlTag& tag) override {
     ++depth_;
-    if (depth_ == 1 && tag.name != "log") log_.fail(tag.line, "expected an XES <log>, found " + excerpt(tag.name));
+    if (depth_ == 1 && tag.name != "log")
+      log_.fail(tag.line, "expected an XES <log>, found " + excerpt(tag.name));
     if (depth_ == 2) {
       if (tag.name == "event") log_.fail(tag.line, "this event is outside any <trace>");
       in_trace_ = tag.name == "trace";
@@ -52,10 +55,12 @@ class XesReader final : public XmlVisitor {
 
  private:
   void add_trace() {
-    log_.budget().check();
+    log_.check();
     ++traces_;
     const std::string* const name = trace_.find("concept:name");
-    const Id own = options_.cases.empty() ? log_.new_case(name != nullptr ? *name : std::to_string(traces_), trace_.line) : kNone;
+    const Id own = options_.cases.empty()
+                       ? log_.new_case(name != nullptr ? *name : std::to_string(traces_), trace_.line)
+                       : kNone;
     LogBuilder::Record record;
     for (const Attributes& event : events_) {
       record.event = required(event, event_key_, event.find(event_key_));
