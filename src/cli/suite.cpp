@@ -12,7 +12,7 @@
 #include "misstep/formats/suite_file.hpp"
 #include "misstep/model/observable.hpp"
 #include "misstep/model/word_set.hpp"
-#include "misstep/report/run_text.hpp"
+#include "misstep/report/suite_text.hpp"
 #include "misstep/report/verification.hpp"
 
 namespace misstep::cli {
@@ -91,12 +91,15 @@ class WriteSuite final : public Command {
         format_.empty() ? context.json || lower(output_).ends_with(".jsonl") : format_ == "jsonl";
     const Mealy machine = to_mealy(model);
     const RunWriter writer(model.inputs, model.outputs);
+    SuiteText text(model, machine);
     OutputFile file(output_);
     suite.for_each([&](WordView test) {
       context.budget.check();
-      const Word outputs = machine.run(test);
-      file.write(jsonl ? writer.line(test, outputs)
-                       : run_text(model.inputs.spell(test), model.outputs.spell(outputs)) + '\n');
+      if (jsonl) {
+        file.write(writer.line(test, machine.run(test)));
+      } else {
+        file.write(text.line(test));
+      }
       return true;
     });
     file.commit();

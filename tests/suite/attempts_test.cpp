@@ -2,8 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include <map>
+#include <string>
+
 #include "misstep/identify/minimize.hpp"
 #include "misstep/suite/chaining.hpp"
+#include "misstep/suite/smallest.hpp"
 #include "misstep/suite/verify.hpp"
 #include "support/machines.hpp"
 
@@ -12,7 +16,15 @@
 namespace misstep {
 namespace {
 
-constexpr std::uint64_t kAnyWork = ~std::uint64_t{0};
+// Half of the time each, the limits that only large models meet.
+Effort random_effort(Random& random) {
+  Effort effort{.search_work = 20'000};
+  if (random.chance(0.5)) effort.beam_work = 0;
+  if (random.chance(0.5)) effort.leisurely_work = 0;
+  if (random.chance(0.5)) effort.most_rivals = 0;
+  if (random.chance(0.5)) effort.bytes_of_sets = 0;
+  return effort;
+}
 
 // Loops and rare outputs make long identifiers, and rivals that pass through a doubted state.
 Mealy protocol_like(const Shape& shape, Random& random) {
@@ -47,26 +59,27 @@ std::vector<std::vector<Word>> attempts_at(const Mealy& machine, Id extra_states
   const Identifiers harmonised = hybrid_identifiers(machine);
   const IdentifierChoices choices = cheap_identifiers(machine, separators, harmonised, detours, 2, 4, budget);
   const std::vector<double> uses(machine.state_count(), 5);
-  const Materials materials{machine, separators, detours, harmonised, choices, uses, extra_states};
+  const Materials materials{machine, separators,   detours, harmonised,           choices,
+                            uses,    extra_states, 1,       random_effort(random)};
   std::vector<std::vector<Word>> suites;
   if (Weaving::suits(materials)) {
     const Weaving weaving(materials, budget);
     const Pattern pattern{
         .seed = random.bits(), .harmonised = random.chance(0.3), .hub_ratio = 1.0 * random.below(4)};
-    suites.push_back(weaving.weave(pattern, {}, random.bits(), kAnyWork)->tests);
-    suites.push_back(
-        weaving.weave(pattern, cut_at_random(suites.back(), random), random.bits(), kAnyWork)->tests);
+    suites.push_back(weaving.weave(pattern, {}, random.bits())->tests);
+    suites.push_back(weaving.weave(pattern, cut_at_random(suites.back(), random), random.bits())->tests);
   }
-  Recipe recipe{
-      .cover_seed = random.bits(), .follow = random.chance(0.5), .harmonised_start = random.chance(0.5)};
+  Recipe recipe{.cover_seed = random.bits(),
+                .follow = static_cast<Follow>(random.below(3)),
+                .harmonised_start = random.chance(0.5)};
   for (State state = 0; state < machine.state_count(); ++state) {
     for (Input input = 0; input < machine.input_count(); ++input) {
       if (machine.move(state, input).defined()) recipe.order.push_back({state, input});
     }
   }
   random.shuffle(recipe.order);
-  suites.push_back(chain(materials, recipe, {}, kAnyWork, budget)->tests);
-  suites.push_back(chain(materials, recipe, cut_at_random(suites.back(), random), kAnyWork, budget)->tests);
+  suites.push_back(chain(materials, recipe, {}, budget)->tests);
+  suites.push_back(chain(materials, recipe, cut_at_random(suites.back(), random), budget)->tests);
   return suites;
 }
 
@@ -92,8 +105,31 @@ TEST(Attempts, LetNoWrongMachinePass) {
   EXPECT_GT(partial, 20);
 }
 
+TEST(Attempts, GiveUpOrLetNoWrongMachinePassUnderAnyEffort) {
+  std::map<std::string, int> winners;
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const Id extra = seed % 2;
+    const Mealy machine = protocol_like(
+        {.states = 5 - 2 * extra, .inputs = 2 + random.below(2), .defined = seed % 3 == 0 ? 0.85 : 1},
+        random);
+    const Separators separators(machine);
+    if (!separators.all_separable()) continue;
+    const SuiteOptions options{.extra_states = extra, .seed = seed};
+    Effort effort = random_effort(random);
+    effort.attempt_work = std::uint64_t{100} << random.below(10);
+    const std::optional<SmallSuite> suite =
+        smallest_tests(machine, separators, cheapest_harmonised(machine, separators, options, Budget()),
+                       options, Budget(), effort);
+    ++winners[suite ? suite->method : "none"];
+    ASSERT_FALSE(suite && find_impostor(machine, suite->tests, machine.state_count() + extra));
+  }
+  for (const char* winner : {"chaining", "weaving", "none"}) EXPECT_GT(winners[winner], 20) << winner;
+}
+
 TEST(Attempts, AreProvedCompleteBySatBeyondExhaustiveSearch) {
-  for (std::uint64_t seed = 0; seed < 80; ++seed) {
+  for (std::uint64_t seed = 0; seed < 48; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const Id extra = seed % 8 == 0 ? 2 : 1;

@@ -3,6 +3,9 @@
 
 #include <algorithm>
 
+#include "misstep/report/run_text.hpp"
+#include "misstep/report/suite_text.hpp"
+#include "support/machines.hpp"
 #include "support/program.hpp"
 
 namespace misstep {
@@ -22,6 +25,21 @@ TEST(SuiteCommand, CountsWhatItWritesWithEveryMethod) {
     EXPECT_EQ(verified.status, 0);
     EXPECT_EQ(verified.field("/verdict"), "\"complete\"");
     EXPECT_EQ(verified.number("/state_bound"), 4);
+  }
+}
+
+TEST(SuiteText, SpellsAnySequenceOfTestsAsEachAlone) {
+  const Mealy machine = random_mealy({.states = 5, .inputs = 2, .outputs = 3}, 1);
+  Model model = named(machine);
+  model.inputs = {};
+  for (const char* name : {"a", "line\nbreak"}) model.inputs.add(name);
+  SuiteText text(model, machine);
+  Random random(1);
+  for (int round = 0; round < 1000; ++round) {
+    Word test(random.below(6));
+    for (Input& input : test) input = random.below(2);
+    ASSERT_EQ(text.line(test),
+              run_text(model.inputs.spell(test), model.outputs.spell(machine.run(test))) + '\n');
   }
 }
 

@@ -15,9 +15,9 @@ namespace {
 
 using Verdict = Verification::Verdict;
 
-double cost(const Mealy& machine, const SuiteOptions& options, double reset_cost = 1) {
+double cost(const Mealy& machine, const SuiteOptions& options) {
   const SuiteSize size = count(*make_suite(machine, options));
-  return size.tests * reset_cost + size.inputs;
+  return size.tests + size.inputs;
 }
 
 class Methods : public testing::TestWithParam<SuiteOptions> {
@@ -102,9 +102,13 @@ TEST(Auto, IsSmallerThanEveryOtherMethod) {
 }
 
 TEST(Auto, SavesResetsWhenTheyAreDear) {
-  const Mealy machine = random_mealy({.states = 15, .inputs = 4, .outputs = 3}, 3);
-  EXPECT_LT(cost(machine, {.reset_cost = 500}, 500), 0.8 * cost(machine, {.reset_cost = 0}, 500));
-  EXPECT_LT(cost(machine, {.reset_cost = 0}, 0), cost(machine, {.reset_cost = 500}, 0));
+  const Mealy machine = random_mealy({.states = 12, .inputs = 12, .outputs = 8}, 3);
+  for (const Id extra : {0, 1}) {
+    const SuiteSize dear = count(*make_suite(machine, {.extra_states = extra, .reset_cost = 500}));
+    const SuiteSize free = count(*make_suite(machine, {.extra_states = extra, .reset_cost = 0}));
+    EXPECT_LT(dear.tests * 500 + dear.inputs, (extra == 0 ? 0.8 : 1) * (free.tests * 500 + free.inputs));
+    EXPECT_LT(free.inputs, dear.inputs);
+  }
 }
 
 TEST(Auto, DependsOnlyOnTheModelTheOptionsAndTheSeed) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/formats/json.hpp"
@@ -22,17 +24,22 @@ Word word_of(const Json& list, std::string_view field, Names& names, const Locat
   return word;
 }
 
+constexpr std::string_view kComma = ", ";
+
+// Each with a comma after it.
 std::vector<std::string> quoted(const Names& names) {
   std::vector<std::string> all;
-  for (const std::string& name : names.all()) all.emplace_back(trim(json_line(name)));
+  for (const std::string& name : names.all()) all.emplace_back(trim(json_line(name))) += kComma;
   return all;
 }
 
 void append_list(std::string& text, const std::vector<std::string>& names, WordView word) {
-  for (std::size_t at = 0; at < word.size(); ++at) {
-    if (at > 0) text += ", ";
-    text += names[word[at]];
-  }
+  std::size_t length = 0;
+  for (const Id name : word) length += names[name].size();
+  text.resize(text.size() + length);
+  char* end = text.data() + text.size() - length;
+  for (const Id name : word) end = std::ranges::copy(names[name], end).out;
+  if (!word.empty()) text.resize(text.size() - kComma.size());
 }
 
 }  // namespace
@@ -69,13 +76,17 @@ RunWriter::RunWriter(const Names& inputs, const Names& outputs)
     : inputs_(quoted(inputs)), outputs_(quoted(outputs)) {}
 
 std::string RunWriter::line(WordView inputs, WordView outputs) const {
-  std::string text = "{\"inputs\": [";
+  constexpr std::size_t kUsualBytesPerStep = 32;
+  std::string text;
+  text.reserve((inputs.size() + 1) * kUsualBytesPerStep);
+  text += "{\"inputs\": [";
   append_list(text, inputs_, inputs);
   if (outputs.size() == inputs.size()) {
     text += "], \"outputs\": [";
     append_list(text, outputs_, outputs);
   }
-  return text + "]}\n";
+  text += "]}\n";
+  return text;
 }
 
 }  // namespace misstep

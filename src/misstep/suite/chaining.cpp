@@ -2,42 +2,11 @@
 
 #include <utility>
 
+#include "misstep/suite/agenda.hpp"
 #include "misstep/suite/state_checker.hpp"
 
 namespace misstep {
 namespace {
-
-// Says which transition to prove next.
-class Agenda {
- public:
-  Agenda(const Draft& draft, const Recipe& recipe)
-      : draft_(draft), recipe_(recipe), inputs_(draft.graph().machine().state_count()) {
-    if (!recipe.follow) return;
-    for (auto next = recipe.order.rbegin(); next != recipe.order.rend(); ++next)
-      inputs_[next->from].push_back(next->input);
-  }
-
-  std::optional<Transition> next() {
-    const ConvergenceGraph& graph = draft_.graph();
-    if (recipe_.follow) {
-      const auto [state, input] = draft_.frontier();
-      if (input != kNone) return Transition{state, input};
-      for (Word& inputs = inputs_[state]; !inputs.empty(); inputs.pop_back()) {
-        if (!graph.proved(state, inputs.back())) return Transition{state, inputs.back()};
-      }
-    }
-    for (; done_ < recipe_.order.size(); ++done_) {
-      if (const Transition& next = recipe_.order[done_]; !graph.proved(next.from, next.input)) return next;
-    }
-    return std::nullopt;
-  }
-
- private:
-  const Draft& draft_;
-  const Recipe& recipe_;
-  std::vector<Word> inputs_;  // by state, the first to prove last
-  std::size_t done_ = 0;
-};
 
 // Adds the tests that show a transition to converge with the basis node of its target.
 void check_transition(const Materials& materials, Draft& draft, StateChecker& checker, Transition transition,
@@ -71,11 +40,11 @@ void check_transition(const Materials& materials, Draft& draft, StateChecker& ch
 }  // namespace
 
 std::optional<Chained> chain(const Materials& materials, const Recipe& recipe, std::vector<Word> tests,
-                             std::uint64_t most_work, const Budget& budget) {
+                             const Budget& budget) {
   std::erase(tests, Word());
   const StateCover cover(materials.machine, recipe.cover_seed);
   Draft draft(materials.machine, cover, materials.detours, std::move(tests));
-  StateChecker checker(draft, materials.separators, materials.choices, materials.uses, recipe.rival_weight);
+  StateChecker checker(draft, materials, recipe.rival_weight);
   if (recipe.harmonised_start) checker.start_with(materials.harmonised);
   for (auto state = cover.order().rbegin(); state != cover.order().rend(); ++state) {
     budget.check();
@@ -83,7 +52,7 @@ std::optional<Chained> chain(const Materials& materials, const Recipe& recipe, s
   }
   Chained chained{.recipe = {.cover_seed = recipe.cover_seed, .rival_weight = recipe.rival_weight}};
   for (Agenda agenda(draft, recipe); const std::optional<Transition> next = agenda.next();) {
-    if (draft.work() > most_work) return std::nullopt;
+    if (draft.work() > materials.effort.attempt_work) return std::nullopt;
     check_transition(materials, draft, checker, *next, budget);
     draft.prove(next->from, next->input);
     checker.reconsider();

@@ -13,11 +13,14 @@ struct Transition {
   Input input = kNone;
 };
 
+/// The tests whose whereabouts may bring the proof of a transition forward.
+enum class Follow { kNoTest, kLastTest, kMostTests };
+
 /// The free choices of one attempt. The suite is complete whatever they are.
 struct Recipe {
   std::uint64_t cover_seed = 0;
   std::vector<Transition> order;  ///< all that are not in the cover, or more, in the order of their proofs
-  bool follow = false;            ///< but prefer those at which the last test has arrived
+  Follow follow = Follow::kNoTest;
   bool harmonised_start = false;  ///< identify the basis with `Materials::harmonised`
   double rival_weight = 1;        ///< see `StateChecker`
 };
@@ -31,9 +34,8 @@ struct Chained {
 /// Completes `tests`, which may be none, to a suite that is complete for the extra states. Proves the
 /// transitions one by one, and chains the checks of each through those already proved: the idea of Soucha and
 /// Bogdanov, "SPYH-method: an improvement in testing of finite-state machines" (2018). docs/suites.md has the
-/// proof. Gives up after `most_work` steps. Throws `OutOfBudget`.
+/// proof. Gives up as `Effort` says. Throws `OutOfBudget`.
 [[nodiscard]] std::optional<Chained> chain(const Materials& materials, const Recipe& recipe,
-                                           std::vector<Word> tests, std::uint64_t most_work,
-                                           const Budget& budget);
+                                           std::vector<Word> tests, const Budget& budget);
 
 }  // namespace misstep

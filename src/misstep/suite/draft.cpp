@@ -17,8 +17,10 @@ Draft::Draft(const Mealy& machine, const StateCover& cover, const Detours& detou
       tests_(std::move(tests)),
       links_(machine.state_count()),
       searched_in_(machine.state_count()) {
-  for (Id test = 0; test < tests_.size(); ++test)
+  for (Id test = 0; test < tests_.size(); ++test) {
     graph_.park(test, graph_.extend(machine.initial(), tests_[test]));
+    changed_.push_back(test);
+  }
   for (auto state = cover.order().rbegin(); state != cover.order().rend(); ++state) {
     if (graph_.find(machine.initial(), cover.word(*state)) == kNone)
       add(machine.initial(), cover.word(*state));
@@ -45,6 +47,7 @@ void Draft::add(State from, WordView word) {
   const WordView rest = word.subspan(done);
   tests_[test].insert(tests_[test].end(), rest.begin(), rest.end());
   graph_.park(test, graph_.extend(node, rest));
+  changed_.push_back(test);
   last_from_ = from;
   last_word_.assign(word.begin(), word.end());
 }

@@ -33,6 +33,9 @@ class Draft {
   /// or `kNone` if it ends there.
   [[nodiscard]] std::pair<State, Input> frontier() const;
 
+  [[nodiscard]] const std::vector<Word>& tests() const { return tests_; }
+  /// The tests that were added or made longer since the last call, some more than once.
+  [[nodiscard]] std::vector<Id> take_changed() { return std::exchange(changed_, {}); }
   /// One may be a prefix of another.
   [[nodiscard]] std::vector<Word> take_tests() { return std::move(tests_); }
 
@@ -64,6 +67,7 @@ class Draft {
   const StateCover& cover_;
   const Detours& detours_;
   std::vector<Word> tests_;
+  std::vector<Id> changed_;
   std::vector<std::vector<Link>> links_;  // by state: a proved transition from each other state that has one
   std::vector<Approach> approaches_;      // the last search, nearest first; kept while it is valid
   std::size_t widened_ = 0;

@@ -10,8 +10,6 @@
 namespace misstep {
 namespace {
 
-constexpr std::size_t kMostBytesOfSets = std::size_t{32} << 20;
-
 bool is_lost(const Loom::Claim& claim) {
   return claim.on_any_word == RivalSets::kLost && claim.on_own_word == RivalSets::kLost;
 }
@@ -77,7 +75,7 @@ void Loom::restart_sets() {
 }
 
 std::size_t Loom::replay(WordView word) {
-  if (sets_->bytes() > kMostBytesOfSets) restart_sets();
+  if (sets_->bytes() > materials_.effort.bytes_of_sets) restart_sets();
   highest_.assign(machine_.state_count(), 0);
   work_ += highest_.size() / 32;
   tip_.state = machine_.initial();

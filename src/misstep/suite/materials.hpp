@@ -1,10 +1,23 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "misstep/suite/cheap_identifiers.hpp"
 
 namespace misstep {
+
+/// Bounds on the search for a small suite, which is complete whatever they are. Work is in steps, and a
+/// second holds about 100 million.
+struct Effort {
+  std::uint64_t attempt_work = 2'000'000'000;  ///< an attempt gives up beyond this
+  double search_work = 5e6;                    ///< for all attempts after the first
+  double beam_work = 6e6;                      ///< for one input of all identifiers
+  double leisurely_work = 1.5e8;               ///< weaving compares fewer checks if it is set to need more
+  Id most_rivals = 5000;  ///< with more states, chaining does not ask which of them a place still has
+  std::size_t bytes_of_sets = std::size_t{32} << 20;  ///< weaving forgets its `RivalSets` beyond this
+};
 
 /// What all attempts at one small suite share. Every state of the machine must be reachable, and every two
 /// separable. It may be partial.
@@ -17,6 +30,7 @@ struct Materials {
   const std::vector<double>& uses;  ///< by state: about how many checks will end there
   Id extra_states = 0;
   double reset_cost = 1;
+  Effort effort;
 };
 
 /// By transition, whether the cheapest identifier of some state takes it.

@@ -16,11 +16,7 @@
 namespace misstep {
 namespace {
 
-// Bounds on effort, in steps. A second holds about 100 million.
-constexpr std::uint64_t kMostWork = 2'000'000'000;  // for one attempt
-constexpr double kSearchWork = 5e6;                 // for all after the first
-constexpr double kBeamWork = 6e6;                   // for one input of all identifiers
-constexpr double kWorkPerTest = 20;                 // to copy it
+constexpr double kWorkPerTest = 20;  // to copy it
 
 // By state, how many of the words "a transition, and up to `extra_states` inputs" end there.
 std::vector<double> expected_uses(const Mealy& machine, Id extra_states) {
@@ -72,11 +68,12 @@ std::vector<Transition> proof_order(const Materials& materials, bool identifiers
 
 // The first few attempts go through the kinds of recipe, the most promising first.
 Recipe recipe_for(const Materials& materials, Id attempt, Random& random) {
+  constexpr std::array kFollows{Follow::kLastTest, Follow::kMostTests, Follow::kNoTest};
   return {.cover_seed = random.bits(),
-          .order = proof_order(materials, (attempt & 2) == 0, random),
-          .follow = (attempt & 1) == 0,
-          .harmonised_start = (attempt & 4) == 0,
-          .rival_weight = attempt < 8 ? 1 : 0.25 * (1 << random.below(6))};
+          .order = proof_order(materials, attempt / 6 % 2 == 0, random),
+          .follow = kFollows[attempt % kFollows.size()],
+          .harmonised_start = attempt / 3 % 2 == 0,
+          .rival_weight = attempt < 12 ? 1 : 0.25 * (1 << random.below(6))};
 }
 
 // `tests`, a few of them cut short or left out.
@@ -106,38 +103,44 @@ class Contest {
   using Complete = std::function<std::optional<Result>(const Choices&, std::vector<Word>)>;
 
   // Makes the first attempt.
-  Contest(double reset_cost, Draw draw, Complete complete)
-      : reset_cost_(reset_cost), draw_(std::move(draw)), complete_(std::move(complete)) {
+  Contest(const Materials& materials, Draw draw, Complete complete)
+      : materials_(materials), draw_(std::move(draw)), complete_(std::move(complete)) {
     attempt(draw_(0), {});
   }
 
-  // Spends half of `kSearchWork` on fresh starts, and the rest on cutting the best suite and mending it.
-  void improve(Random& random) {
-    constexpr std::size_t kMostStarts = 64;
-    constexpr std::size_t kStartsPerTest = 4;
-    constexpr std::size_t kRoundsPerTest = 8;
-    const std::size_t size = best_.tests.size();
+  // Spends half of the search's work on fresh starts, and the rest on cutting the best suite and mending it.
+  // Unless attempts are very slow, there are at least `fewest_starts` in all.
+  void improve(Id fewest_starts, Random& random) {
+    constexpr double kVerySlow = 10;  // times the search's work
+    constexpr Id kMostStarts = 64;
+    constexpr std::size_t kRoundsPerTest = 20;
     const double first = std::exchange(work_, 0);
-    for (Id start = 1;
-         start < std::min(kMostStarts, kStartsPerTest * size) && work_ + first < kSearchWork / 2; ++start)
+    const double allowed = materials_.effort.search_work;
+    for (Id start = 1; start < kMostStarts; ++start) {
+      if (work_ + first >= allowed * (start < fewest_starts ? kVerySlow : 0.5)) break;
       attempt(draw_(start), {});
-    for (std::size_t round = 0; round < kRoundsPerTest * size && work_ + first / 4 < kSearchWork; ++round) {
+    }
+    for (std::size_t round = 0; round < kRoundsPerTest * best_.tests.size() && work_ + first / 4 < allowed;
+         ++round) {
       attempt(Choices(best_.recipe), ruined(best_.tests, random));
     }
   }
 
   // Infinite if no attempt has ended.
   [[nodiscard]] double cost() const { return cost_; }
+  [[nodiscard]] double cost_of_resets() const {
+    return materials_.reset_cost * static_cast<double>(best_.tests.size());
+  }
   [[nodiscard]] std::vector<Word> take_tests() { return std::move(best_.tests); }
 
  private:
   void attempt(const Choices& choices, std::vector<Word> tests) {
     std::optional<Result> next = complete_(choices, std::move(tests));
-    work_ += static_cast<double>(next ? next->work : kMostWork);
+    work_ += static_cast<double>(next ? next->work : materials_.effort.attempt_work);
     if (!next) return;
     double cost = 0;
     for (const Word& test : next->tests) {
-      cost += reset_cost_ + static_cast<double>(test.size());
+      cost += materials_.reset_cost + static_cast<double>(test.size());
       work_ += kWorkPerTest;
     }
     if (cost > cost_) return;
@@ -145,7 +148,7 @@ class Contest {
     best_ = std::move(*next);
   }
 
-  double reset_cost_;
+  const Materials& materials_;
   Draw draw_;
   Complete complete_;
   Result best_;
@@ -157,26 +160,28 @@ std::optional<SmallSuite> search_suites(const Materials& materials, std::uint64_
                                         const Budget& budget) {
   Random random(seed);
   Contest<Chained> chained(
-      materials.reset_cost, [&](Id attempt) { return recipe_for(materials, attempt, random); },
+      materials, [&](Id attempt) { return recipe_for(materials, attempt, random); },
       [&](const Recipe& recipe, std::vector<Word> tests) {
-        return chain(materials, recipe, std::move(tests), kMostWork, budget);
+        return chain(materials, recipe, std::move(tests), budget);
       });
   if (!Weaving::suits(materials)) {
     if (std::isinf(chained.cost())) return std::nullopt;
-    chained.improve(random);
+    chained.improve(2, random);
     return SmallSuite{chained.take_tests(), "chaining"};
   }
   const Weaving weaving(materials, budget);
   Contest<Woven> woven(
-      materials.reset_cost, [&](Id attempt) { return pattern_for(attempt, random); },
+      materials, [&](Id attempt) { return pattern_for(attempt, random); },
       [&](const Pattern& pattern, std::vector<Word> tests) {
-        return weaving.weave(pattern, std::move(tests), random.bits(), kMostWork);
+        return weaving.weave(pattern, std::move(tests), random.bits());
       });
   constexpr double kWithinReach = 1.1;
   const double least = std::min(chained.cost(), woven.cost());
   if (std::isinf(least)) return std::nullopt;
-  if (chained.cost() <= kWithinReach * least) chained.improve(random);
-  if (woven.cost() <= kWithinReach * least) woven.improve(random);
+  // Another recipe may need half as many resets.
+  if (chained.cost() <= std::max(kWithinReach * least, least + chained.cost_of_resets() / 2))
+    chained.improve(2, random);
+  if (woven.cost() <= kWithinReach * least) woven.improve(1, random);
   if (woven.cost() < chained.cost()) return SmallSuite{woven.take_tests(), "weaving"};
   return SmallSuite{chained.take_tests(), "chaining"};
 }
@@ -208,11 +213,11 @@ Identifiers cheapest_harmonised(const Mealy& machine, const Separators& separato
 
 std::optional<SmallSuite> smallest_tests(const Mealy& machine, const Separators& separators,
                                          const Identifiers& harmonised, const SuiteOptions& options,
-                                         const Budget& budget) {
+                                         const Budget& budget, const Effort& effort) {
   constexpr double kWidest = 12;
   const double states = machine.state_count();
   const auto width = static_cast<std::size_t>(
-      std::min(kWidest, kBeamWork / (states * states * (machine.input_count() + 1))));
+      std::min(kWidest, effort.beam_work / (states * states * (machine.input_count() + 1))));
   Detours detours(machine, options.reset_cost);
   IdentifierChoices choices;
   if (width > 0) {
@@ -223,8 +228,9 @@ std::optional<SmallSuite> smallest_tests(const Mealy& machine, const Separators&
     for (const std::vector<Word>& words : harmonised) choices.push_back({words});
   }
   const std::vector<double> uses = expected_uses(machine, options.extra_states);
-  const Materials materials{machine, separators,           detours,           harmonised, choices,
-                            uses,    options.extra_states, options.reset_cost};
+  const Materials materials{
+      machine, separators, detours, harmonised, choices, uses, options.extra_states, options.reset_cost,
+      effort};
   return search_suites(materials, options.seed, budget);
 }
 

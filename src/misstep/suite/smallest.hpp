@@ -3,8 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "misstep/identify/identifiers.hpp"
-#include "misstep/identify/separators.hpp"
+#include "misstep/suite/materials.hpp"
 #include "misstep/suite/suite.hpp"
 
 // The method `auto`. Every state of the machine must be reachable, and every two separable. It may be
@@ -26,6 +25,7 @@ struct SmallSuite {
 /// suite and adds only what the proof lacks. Effort is counted in steps, never in seconds.
 [[nodiscard]] std::optional<SmallSuite> smallest_tests(const Mealy& machine, const Separators& separators,
                                                        const Identifiers& harmonised,
-                                                       const SuiteOptions& options, const Budget& budget);
+                                                       const SuiteOptions& options, const Budget& budget,
+                                                       const Effort& effort = {});
 
 }  // namespace misstep

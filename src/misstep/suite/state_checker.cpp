@@ -11,17 +11,16 @@ namespace {
 
 constexpr double kInfinite = std::numeric_limits<double>::infinity();
 constexpr std::size_t kMostOpenings = 8;
-constexpr Id kMostRivals = 5000;  // with more, it takes too long to ask which of them a place still has
 
 }  // namespace
 
-StateChecker::StateChecker(Draft& draft, const Separators& separators, const IdentifierChoices& choices,
-                           std::vector<double> uses, double rival_weight)
+StateChecker::StateChecker(Draft& draft, const Materials& materials, double rival_weight)
     : draft_(draft),
       machine_(draft.graph().machine()),
-      separators_(separators),
-      choices_(choices),
-      uses_(std::move(uses)),
+      separators_(materials.separators),
+      choices_(materials.choices),
+      uses_(materials.uses),
+      most_rivals_(materials.effort.most_rivals),
       rival_weight_(rival_weight),
       habits_(machine_.state_count()) {}
 
@@ -41,7 +40,7 @@ void StateChecker::identify(const Place& place) {
   const auto apply = [&](const std::vector<Word>& words) {
     for (const Word& word : words) draft_.add(place.from, place.then(word).path);
   };
-  if (node == kNone || graph.is_leaf(node) || machine_.state_count() > kMostRivals) {
+  if (node == kNone || graph.is_leaf(node) || machine_.state_count() > most_rivals_) {
     Habit& habit = habits_[state];
     if (habit.good_until <= round_) {
       habit.words = choose(place, state, other_states(machine_, state), {{}});

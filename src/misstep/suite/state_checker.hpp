@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "misstep/suite/cheap_identifiers.hpp"
+#include "misstep/suite/materials.hpp"
 #include "misstep/suite/parting.hpp"
 
 namespace misstep {
@@ -13,10 +13,8 @@ namespace misstep {
 /// every later check of the same state too, so it is charged in part only.
 class StateChecker {
  public:
-  /// `uses` guesses how often each state will be checked. `rival_weight` scales what rivals are charged.
-  /// The references must outlive this.
-  StateChecker(Draft& draft, const Separators& separators, const IdentifierChoices& choices,
-               std::vector<double> uses, double rival_weight);
+  /// `rival_weight` scales what rivals are charged. The references must outlive this.
+  StateChecker(Draft& draft, const Materials& materials, double rival_weight);
 
   /// Identifies the whole basis at once.
   void start_with(const Identifiers& harmonised);
@@ -50,6 +48,7 @@ class StateChecker {
   const Separators& separators_;
   const IdentifierChoices& choices_;
   std::vector<double> uses_;
+  Id most_rivals_;
   double rival_weight_;
   std::vector<Habit> habits_;
   Id round_ = 0;

@@ -60,11 +60,9 @@ Identifiers identifiers_for(const Materials& materials, const Pattern& pattern) 
 // One attempt.
 class Weaver {
  public:
-  Weaver(const Materials& materials, const Pattern& pattern, std::vector<Word> tests, std::uint64_t most_work,
-         const Budget& budget)
+  Weaver(const Materials& materials, const Pattern& pattern, std::vector<Word> tests, const Budget& budget)
       : materials_(materials),
         budget_(budget),
-        most_work_(most_work),
         cover_(materials.machine),
         identifiers_(identifiers_for(materials, pattern)),
         loom_(materials, cover_, identifiers_, ranks_for(materials, cover_, pattern)),
@@ -120,17 +118,18 @@ class Weaver {
  private:
   [[nodiscard]] bool may_go_on() const {
     budget_.check();
-    return shuttle_.work() <= most_work_;
+    return shuttle_.work() <= materials_.effort.attempt_work;
   }
 
   // Compares fewer checks while it is behind the pace that ends in a few seconds.
   bool lengthen(Word& test, Id reach) {
-    constexpr double kLeisurelyWork = 1.5e8;
     constexpr Id kWide = 16;
     constexpr Id kNarrow = 2;
     const double paid = 1 - static_cast<double>(ledger_.total()) / owed_at_first_;
     return shuttle_.lengthen(
-        test, reach, static_cast<double>(shuttle_.work()) <= kLeisurelyWork * (0.1 + paid) ? kWide : kNarrow);
+        test, reach,
+        static_cast<double>(shuttle_.work()) <= materials_.effort.leisurely_work * (0.1 + paid) ? kWide
+                                                                                                : kNarrow);
   }
 
   // The harmonised identifier always pays, also where checks wait for one another.
@@ -148,7 +147,6 @@ class Weaver {
 
   const Materials& materials_;
   const Budget& budget_;
-  std::uint64_t most_work_;
   AccessTree cover_;
   Identifiers identifiers_;
   Loom loom_;
@@ -177,9 +175,9 @@ Weaving::Weaving(const Materials& materials, const Budget& budget)
                                         {materials.harmonised}, materials.extra_states - 1, "HSI", budget))) {
 }
 
-std::optional<Woven> Weaving::weave(const Pattern& pattern, std::vector<Word> tests, std::uint64_t order_seed,
-                                    std::uint64_t most_work) const {
-  Weaver weaver(materials_, pattern, std::move(tests), most_work, budget_);
+std::optional<Woven> Weaving::weave(const Pattern& pattern, std::vector<Word> tests,
+                                    std::uint64_t order_seed) const {
+  Weaver weaver(materials_, pattern, std::move(tests), budget_);
   weaver.trim(ground_, order_seed);
   weaver.lengthen_all();
   weaver.add_what_is_owed();

@@ -34,10 +34,10 @@ class Weaving {
   Weaving(const Materials& materials, const Budget& budget);
 
   /// Completes `tests`, which are none or those of an earlier result, any of them cut short. Drops what turns
-  /// out redundant when they are replayed in an order that `order_seed` draws. Gives up after `most_work`
-  /// steps. Throws `OutOfBudget`.
+  /// out redundant when they are replayed in an order that `order_seed` draws. Gives up as `Effort` says.
+  /// Throws `OutOfBudget`.
   [[nodiscard]] std::optional<Woven> weave(const Pattern& pattern, std::vector<Word> tests,
-                                           std::uint64_t order_seed, std::uint64_t most_work) const;
+                                           std::uint64_t order_seed) const;
 
  private:
   const Materials& materials_;
