@@ -50,6 +50,8 @@ void read_runs(const std::string& path, Names& inputs, Names& outputs,
   for (std::string_view line; lines.next(line);) {
     if (trim(line).empty()) continue;
     const Location where{path, lines.number()};
+    if (trim(line) == "[" || trim(line) == "{")
+      throw InputError(where, "write each run on one line of its own; `jq -c '.[]'` does that to a list");
     const Json record = parse_json(line, where);
     if (!record.is_object())
       throw InputError(where, R"(expected a run, such as {"inputs": ["a"], "outputs": ["x"]})");
