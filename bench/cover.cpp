@@ -73,10 +73,12 @@ void beside_random_walks(const std::vector<std::string>& files) {
     std::vector<std::uint64_t> walks;
     while (walks.size() < kWalks) walks.push_back(random_walk(stepper, edges, walks.size()));
     std::sort(walks.begin(), walks.end());
+    const auto unfinished = static_cast<std::size_t>(std::count(walks.begin(), walks.end(), kLongestWalk));
+    const std::uint64_t median = walks[(kWalks - unfinished) / 2];
     fmt::print("| {} | {} | {} | {} | {} | {} | {} of {} | {:.1f} |\n",
-               std::filesystem::path(file).stem().string(), edges, steps, cover.optimal ? "yes" : "no",
-               walks[kWalks / 2], walks[0], std::count(walks.begin(), walks.end(), kLongestWalk), kWalks,
-               static_cast<double>(walks[kWalks / 2]) / static_cast<double>(steps));
+               std::filesystem::path(file).filename().string(), edges, steps, cover.optimal ? "yes" : "no",
+               median, walks[0], unfinished, kWalks,
+               static_cast<double>(median) / static_cast<double>(steps));
   }
 }
 

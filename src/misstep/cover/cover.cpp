@@ -32,14 +32,22 @@ Solution cover_flattened(const Hierarchy& hierarchy, const Goals& goals, const C
   return solution;
 }
 
+Solution cover_with_memory(const Hierarchy& hierarchy, const Goals& goals, const CoverOptions& options,
+                           const Budget& budget) {
+  const bool flat = any_module(hierarchy, &Model::has_stack) || flat_size(hierarchy) <= kSmallFlatSize;
+  Solution solution =
+      (flat ? cover_flattened : cover::cover_guarded_modules)(hierarchy, goals, options, budget);
+  const cover::Objective objective{options.reset_cost};
+  if (!objective.better(solution.bound, solution.size)) return solution;
+  solution.bound = objective.stronger(
+      solution.bound, cover::unguarded_bound(hierarchy, goals, solution.fates, objective, budget));
+  return solution;
+}
+
 Solution cover_hierarchy(const Hierarchy& hierarchy, const Goals& goals, const CoverOptions& options,
                          const Budget& budget) {
-  if (any_module(hierarchy, &Model::has_stack)) return cover_flattened(hierarchy, goals, options, budget);
-  if (any_module(hierarchy, &Model::has_variables)) {
-    return flat_size(hierarchy) <= kSmallFlatSize
-               ? cover_flattened(hierarchy, goals, options, budget)
-               : cover::cover_guarded_modules(hierarchy, goals, options, budget);
-  }
+  if (any_module(hierarchy, &Model::has_stack) || any_module(hierarchy, &Model::has_variables))
+    return cover_with_memory(hierarchy, goals, options, budget);
   const cover::Objective objective{options.reset_cost};
   Solution nested = cover::cover_modules(hierarchy, goals, options, budget);
   const double affordable = options.max_length ? kSplitFlatSize : kSmallFlatSize;

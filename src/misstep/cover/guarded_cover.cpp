@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "misstep/cover/flat_cover.hpp"
-#include "misstep/cover/module_cover.hpp"
 #include "misstep/cover/pass_graphs.hpp"
 #include "misstep/cover/postman.hpp"
 #include "misstep/cover/search.hpp"
@@ -205,22 +204,6 @@ class ContextFinder {
   Amount steps_ = 0;
 };
 
-// The tests without guards bound those with them, if they have no more goals to reach.
-Size unguarded_bound(const Hierarchy& hierarchy, const Goals& goals, CoverOptions options,
-                     const Solution& solution, const Budget& budget) {
-  const Size weakest{std::min<Amount>(solution.size.tests, 1), 0};
-  options.count_only = true;
-  options.max_length.reset();
-  try {
-    const Solution free = cover_modules(hierarchy, goals, options, budget);
-    const auto as_many = [](Fate ours, Fate theirs) { return !ours || theirs; };
-    return std::equal(solution.fates.begin(), solution.fates.end(), free.fates.begin(), as_many) ? free.bound
-                                                                                                 : weakest;
-  } catch (const NoVerdict&) {
-    return weakest;
-  }
-}
-
 }  // namespace
 
 Solution cover_guarded_modules(const Hierarchy& hierarchy, const Goals& goals, const CoverOptions& options,
@@ -245,7 +228,7 @@ Solution cover_guarded_modules(const Hierarchy& hierarchy, const Goals& goals, c
     solution.fates[goal] = proved ? fates[goal] : Gap::Reason::kNotReached;
   }
   solution.configurations = passes.configurations;
-  solution.bound = unguarded_bound(hierarchy, goals, options, solution, budget);
+  solution.bound = {std::min<Amount>(solution.size.tests, 1), 0};
   return solution;
 }
 

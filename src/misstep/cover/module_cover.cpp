@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "misstep/cover/relaxation.hpp"
 #include "misstep/cover/walks.hpp"
 
 namespace misstep::cover {
@@ -69,6 +70,21 @@ Solution cover_modules(const Hierarchy& hierarchy, const Goals& goals, const Cov
   }
   solution.model = std::move(unfolding).take().model;
   return solution;
+}
+
+Size unguarded_bound(const Hierarchy& hierarchy, const Goals& goals, std::span<const Fate> fates,
+                     const Objective& objective, const Budget& budget) {
+  std::vector<ModuleGraph> modules = module_graphs(hierarchy, goals).modules;
+  BySite<Amount> least;
+  for (Id module = 0; module < modules.size(); ++module) {
+    for (Arc& arc : modules[module].graph.arcs) {
+      if (arc.paint != kNone && fates[goals.of(module, arc.paint)]) arc.paint = kNone;
+    }
+    least.push_back(sole_carriers(modules[module].graph));
+  }
+  std::size_t work = kRelaxationWork;
+  const std::optional<Relaxation> relaxation = relax(modules, least, 1, objective, work, budget);
+  return relaxation ? relaxation->bound(objective) : Size{1, 0};
 }
 
 }  // namespace misstep::cover

@@ -10,4 +10,9 @@ namespace misstep::cover {
 [[nodiscard]] Solution cover_modules(const Hierarchy& hierarchy, const Goals& goals,
                                      const CoverOptions& options, const Budget& budget);
 
+/// A lower bound for the goals that have no fate, of which there must be one, as if nothing were guarded.
+[[nodiscard]] Size unguarded_bound(const Hierarchy& hierarchy, const Goals& goals,
+                                   std::span<const Fate> fates, const Objective& objective,
+                                   const Budget& budget);
+
 }  // namespace misstep::cover

@@ -11,7 +11,6 @@
 namespace misstep::cover {
 namespace {
 
-constexpr std::size_t kRelaxationWork = 400'000'000;
 constexpr int kMostDives = 50;
 constexpr std::size_t kDiveArcs = 200'000;
 

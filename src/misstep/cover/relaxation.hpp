@@ -24,6 +24,9 @@ struct Relaxation {
 [[nodiscard]] Amount round_down(double value);
 [[nodiscard]] inline bool is_whole(double value) { return round_up(value) <= round_down(value); }
 
+/// The work that is spent on the relaxations of one hierarchy.
+inline constexpr std::size_t kRelaxationWork = 400'000'000;
+
 /// The relaxation with at least `least_tests` tests and `least` uses of each arc, unless `work` runs out.
 [[nodiscard]] std::optional<Relaxation> relax(std::span<const ModuleGraph> modules,
                                               const BySite<Amount>& least, Amount least_tests,

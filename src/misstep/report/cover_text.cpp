@@ -105,7 +105,7 @@ std::string reason_text(const Gap& gap) {
 
 std::string cover_text(const Cover& cover) {
   const std::string searched =
-      fmt::format("{} not reached in the {} that were searched (see --max-configurations and --time-limit):",
+      fmt::format("{} not reached in a search of {} (see --max-configurations and --time-limit):",
                   grouped(cover.not_reached.size()), counted(cover.configurations, "configuration"));
   return headline(cover) + quality(cover) +
          gaps_text(paint(Colour::kRed, grouped(cover.uncoverable.size()) + " cannot be covered:"),
