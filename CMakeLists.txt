@@ -41,7 +41,7 @@ file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 add_executable(program ${program_sources})
 set_target_properties(program PROPERTIES OUTPUT_NAME misstep)
 set_source_files_properties(src/cli/command_line.cpp src/cli/manual.cpp PROPERTIES
-                            COMPILE_DEFINITIONS MISSTEP_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
+                            COMPILE_DEFINITIONS MISSTEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(program PRIVATE misstep CLI11::CLI11)
 misstep_unite(program)
 

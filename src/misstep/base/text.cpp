@@ -60,8 +60,9 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
   std::int64_t value = 0;
-  const char* const last = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), last, value);
+  const char* const first = text.data();
+  const char* const last = first + text.size();
+  const auto [stop, error] = std::from_chars(first, last, value);
   if (error != std::errc{} || stop != last) return std::nullopt;
   return value;
 }

@@ -10,14 +10,14 @@ namespace {
 
 Word after_input(Input input, const Word& middle) {
   Word word = middle;
-  if (input != Agenda::kAfterReset) word.insert(word.begin(), input);
+  if (input != CheckAgenda::kAfterReset) word.insert(word.begin(), input);
   return word;
 }
 
 }  // namespace
 
-Agenda::Agenda(Observer& observer, ExposingWords& separators, Id input_count, Id longest_middle,
-               std::uint64_t repeats, const Budget& budget)
+CheckAgenda::CheckAgenda(Observer& observer, ExposingWords& separators, Id input_count, Id longest_middle,
+                         std::uint64_t repeats, const Budget& budget)
     : observer_(observer),
       separators_(separators),
       input_count_(input_count),
@@ -36,7 +36,7 @@ Agenda::Agenda(Observer& observer, ExposingWords& separators, Id input_count, Id
   }
 }
 
-Agenda::Check Agenda::take(Id node, Input input) {
+CheckAgenda::Check CheckAgenda::take(Id node, Input input) {
   Cursor& cursor = cursors_[index(node, input)];
   Check check{after_input(input, cursor.middle), cursor.separator};
   if (++cursor.separator < separator_count(node, check.inputs)) return check;
@@ -49,7 +49,7 @@ Agenda::Check Agenda::take(Id node, Input input) {
 }
 
 /// The most separators, counting none as one, of a node that `inputs` may lead to. 0 if they lead nowhere.
-Id Agenda::separator_count(Id node, WordView inputs) {
+Id CheckAgenda::separator_count(Id node, WordView inputs) {
   budget_.check();
   std::vector<Id> ends{node};
   for (const Input input : inputs) {
@@ -65,7 +65,7 @@ Id Agenda::separator_count(Id node, WordView inputs) {
 }
 
 /// Makes `middle` the next word, shortest first. After the last it is empty again, and the result false.
-bool Agenda::advance(Word& middle) const {
+bool CheckAgenda::advance(Word& middle) const {
   for (Input& letter : middle) {
     if (++letter < input_count_) return true;
     letter = 0;

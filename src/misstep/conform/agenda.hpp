@@ -10,7 +10,7 @@ namespace misstep {
 /// The checks that are still to be made on a nondeterministic system. Each transition of the observer has its
 /// own, and so has the reset: take it, give a middle word of at most K inputs, and then give one of the
 /// separators of the node that this led to. They are listed on demand, `repeats` times over.
-class Agenda {
+class CheckAgenda {
  public:
   struct Check {
     Word inputs;       ///< the transition's, if it is not the reset, and the middle word
@@ -20,8 +20,8 @@ class Agenda {
   /// In place of an input at `Observer::kStart`: the checks of the reset.
   static constexpr Input kAfterReset = kNone;
 
-  Agenda(Observer& observer, ExposingWords& separators, Id input_count, Id longest_middle,
-         std::uint64_t repeats, const Budget& budget);
+  CheckAgenda(Observer& observer, ExposingWords& separators, Id input_count, Id longest_middle,
+              std::uint64_t repeats, const Budget& budget);
 
   [[nodiscard]] bool pending(Id node, Input input) const {
     return cursors_[index(node, input)].rounds_left > 0;

@@ -75,8 +75,8 @@ class RepeatedTest {
     } else {
       walker_.reset();
     }
-    bool busy = !options_.no_reset && agenda_.pending(Observer::kStart, Agenda::kAfterReset);
-    if (busy) check(Agenda::kAfterReset);
+    bool busy = !options_.no_reset && agenda_.pending(Observer::kStart, CheckAgenda::kAfterReset);
+    if (busy) check(CheckAgenda::kAfterReset);
     for (; strays_ < kMostStrays; busy = true) {
       const Walker::Walk walk = walker_.walk_to([this](Id node) { return fresh_input(node, 0) != kNone; });
       if (walk == Walker::Walk::kNoWay) break;
@@ -99,7 +99,7 @@ class RepeatedTest {
   }
 
   void check(Input input) {
-    const Agenda::Check next = agenda_.take(walker_.node(), input);
+    const CheckAgenda::Check next = agenda_.take(walker_.node(), input);
     if (walker_.give(next.inputs)) {
       const std::vector<Word>& words = separators_.of(walker_.node());
       if (!words.empty())
@@ -196,7 +196,7 @@ class RepeatedTest {
   Driver& driver_;
   Observer observer_;
   ExposingWords separators_;
-  Agenda agenda_;
+  CheckAgenda agenda_;
   Walker walker_;
   Random random_;
   std::uint64_t checks_ = 0;

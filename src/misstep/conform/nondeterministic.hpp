@@ -24,10 +24,10 @@ struct RepeatOptions {
 /// Tests `box`, which takes the model's inputs, against a plain model with outputs that may have choices. Any
 /// answer that the model allows is right.
 ///
-/// The checks are those of `Agenda`, for every state that the box is seen to reach. Runs are steered by the
-/// answers so far, and chain many checks. A check counts only if its transition has not been taken in that
-/// run, so that a fault in it cannot have led the box astray beforehand. A failure is shortened by walking
-/// straight to its last few inputs.
+/// The checks are those of `CheckAgenda`, for every state that the box is seen to reach. Runs are steered by
+/// the answers so far, and chain many checks. A check counts only if its transition has not been taken in
+/// that run, so that a fault in it cannot have led the box astray beforehand. A failure is shortened by
+/// walking straight to its last few inputs.
 [[nodiscard]] TestResult test_nondeterministic(const Model& model, Box& box,
                                                const RepeatOptions& options = {},
                                                const Budget& budget = Budget());

@@ -112,8 +112,8 @@ class Inquiry {
     try {
       if (!failure.confirmed) confirm(failure);
       result_.failure = std::move(failure);
-    } catch (
-        const OutOfBudget&) {  // NOLINT(bugprone-empty-catch): the longer failure, which is confirmed, stands
+    } catch (const OutOfBudget&) {  // NOLINT(bugprone-empty-catch)
+      // The longer failure, which is confirmed, stands.
     }
   }
 
