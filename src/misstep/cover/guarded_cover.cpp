@@ -43,6 +43,7 @@ class ContextFinder {
       if (!wanted_[target.colour]) continue;
       budget.check();
       if (work_ < kReweighingWork) measure();
+      check_steps(inputs_through(target.site));
       std::vector<Site> calls{target.site};
       while (calls.back().module != hierarchy_.top()) calls.push_back(caller_of(calls.back()));
       at_ = unfolding_.model().initial;
@@ -71,6 +72,13 @@ class ContextFinder {
     const Bearings& own = bearings_[site.module];
     const Arc& arc = arc_at(site);
     return own.from_entry.distance(arc.from) + arc.cost + own.to_end.distance(arc.to);
+  }
+
+  Amount inputs_through(Site site) {
+    if (max_length_) return distance_through(site);
+    const Bearings& own = bearings_[site.module];
+    const Arc& arc = arc_at(site);
+    return own.from_entry.tie_break(arc.from) + arc.length + own.to_end.tie_break(arc.to);
   }
 
   // An arc's `cost` is what counts first, and its `length` breaks ties. Inputs come first if they are
