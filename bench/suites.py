@@ -3,6 +3,7 @@
 
 The baseline is the smallest suite of misstep's published methods. With --peers it is the smallest in a table of
 other tools' results, which has the columns model, extra_states, method, tests, inputs and cpu_seconds.
+With --hybrid-ads it times `--method ads` beside that program instead.
 """
 
 import argparse
@@ -24,13 +25,47 @@ class Result:
     seconds: float
 
 
-def measure(program: str, model: Path, extra: int, method: str) -> Result:
-    command = [program, "suite", str(model), "--count", "--json", "--method", method, "--extra-states", str(extra)]
+def timed(command: list[str], stdout: int) -> tuple[bytes, float]:
+    """What a command prints, and its CPU seconds."""
     before = os.times()
-    said = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    said = subprocess.run(command, check=True, stdout=stdout).stdout
     after = os.times()
-    seconds = after.children_user + after.children_system - before.children_user - before.children_system
+    return said, after.children_user + after.children_system - before.children_user - before.children_system
+
+
+def measure(program: str, model: Path, extra: int, method: str) -> Result:
+    command = [
+        program,
+        "suite",
+        str(model),
+        "--count",
+        "--json",
+        "--method",
+        method,
+        "--extra-states",
+        str(extra),
+    ]
+    printed, seconds = timed(command, subprocess.PIPE)
+    said = json.loads(printed)
     return Result(method, said["tests"] + said["inputs"], seconds)
+
+
+def race(program: str, peer: str, model: Path) -> None:
+    """The least of three times for the suite without extra states, with the output thrown away."""
+    own = [program, "suite", str(model), "--method", "ads", "--extra-states", "0"]
+    commands = {
+        "hybrid-ads": [peer, "-m", "fixed", "-k", "1", "-l", "1", "-x", "1", "-f", str(model)],
+        "`ads`, as text": own,
+        "`ads`, as JSON lines": [*own, "--format", "jsonl"],
+        "`ads`, `--count`": [*own, "--count"],
+    }
+    rounds = [
+        {name: timed(command, subprocess.DEVNULL)[1] for name, command in commands.items()} for _ in range(3)
+    ]
+    least = {name: min(times[name] for times in rounds) for name in commands}
+    print(f"| {model.name} | Seconds | Speed |\n|---|--:|--:|")
+    for name, seconds in least.items():
+        print(f"| {name} | {seconds:.2f} | {least['hybrid-ads'] / max(seconds, 0.01):.1f}x |")
 
 
 def read_peers(path: Path) -> dict[tuple[str, int], list[Result]]:
@@ -47,8 +82,15 @@ def main() -> None:
     parser.add_argument("models", nargs="+", type=Path)
     parser.add_argument("--program", default="build/misstep")
     parser.add_argument("--peers", type=Path, help="tab-separated; cases that it lacks are skipped")
-    parser.add_argument("--extra-states", type=int, action="append", help="may be repeated (default: 0 and 1)")
+    parser.add_argument(
+        "--extra-states", type=int, action="append", help="may be repeated (default: 0 and 1)"
+    )
+    parser.add_argument("--hybrid-ads", metavar="PROGRAM", help="the models must be plain DOT")
     options = parser.parse_args()
+    if options.hybrid_ads:
+        for model in options.models:
+            race(options.program, options.hybrid_ads, model)
+        return
     peers = read_peers(options.peers) if options.peers else None
 
     print("| Model | Extra states | Best baseline | Its size | `auto` | Ratio | `auto`, s | S-method, s |")
