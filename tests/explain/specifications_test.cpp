@@ -128,6 +128,7 @@ TEST(Regex, ErrorsNameTheLineAndTheCause) {
   EXPECT_EQ(error("# nothing\n"), "a.re:2: the regular expression is empty");
   EXPECT_EQ(error("a\nb)"), "a.re:2: this \")\" closes nothing");
   EXPECT_EQ(error("a .*"), "a.re:1: \".\" does not stand for any event; list the events, as in (a | b)");
+  EXPECT_NE(error("a\u00a0b").find("no-break space"), std::string::npos);
   EXPECT_NE(error(std::string(100'000, '(').c_str()).find("nest"), std::string::npos);
 }
 

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "misstep/base/random.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/formats/log/log_file.hpp"
 #include "misstep/formats/pnml.hpp"
@@ -35,7 +36,9 @@ TEST(PlainEvents, TakeLabelsQuotesAndAnyWhiteSpace) {
             ": open@A1 Send Fine@A2 close");
   EXPECT_EQ(cases_of("a.seq", "a b\n\nc\n"), "1: a b; 3: c");
   EXPECT_EQ(cases_of("a.txt", " \n"), "a.txt:1: the log holds no events");
-  EXPECT_EQ(cases_of("a.txt", "a\n\"b c\n"), "a.txt:2: expected a name in double quotes, found \"\\\"b c\"");
+  EXPECT_EQ(cases_of("a.txt", "a\n\"b c\n"), "a.txt:2: expected a name in double quotes, found \"\"b c\"");
+  EXPECT_THAT(cases_of("a.txt", "a\u00a0b"), HasSubstr("holds a no-break space"));
+  EXPECT_EQ(cases_of("a.txt", "\"a\u00a0b\""), ": a\u00a0b");
   EXPECT_THAT(cases_of("a.txt", std::string(200'000, 'x')), HasSubstr("over the limit"));
 }
 
@@ -44,6 +47,21 @@ TEST(PlainEvents, KeepNamesOfAnyLengthApartAcrossTheBlocksOfALongFile) {
   for (std::size_t at = 0; at < 60'000; ++at)
     text += " " + std::string(at % 23, 'e') + std::to_string(at % 101);
   EXPECT_EQ(cases_of("a.txt", text), ":" + text);
+}
+
+TEST(EventLines, GiveBackLinesThatRiseSlowlyOrJump) {
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    Random random(seed);
+    EventLines lines;
+    Word expected;
+    for (Id line = 1; expected.size() < 500;
+         line = random.chance(0.002) ? random.below(9999) : line + random.below(7)) {
+      lines.push_back(line);
+      expected.push_back(line);
+    }
+    for (std::size_t at = 0; at < expected.size(); ++at)
+      ASSERT_EQ(lines[at], expected[at]) << "seed " << seed;
+  }
 }
 
 TEST(CsvLog, IsTheSameHoweverItWasSaved) {

@@ -5,6 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "misstep/base/large_vector.hpp"
+
 namespace misstep {
 
 namespace {
@@ -103,6 +105,7 @@ Columns::Found Columns::compute(Id column, Id event, std::uint8_t level) {
 
   work_ += automaton_.size() + insertions_.links.size();
   steps_.push_back({columns_.add(costs_), column, increase});
+  reserve_large(caches_[level], columns_.size() * width_);
   caches_[level].resize(columns_.size() * width_);
   return caches_[level][column * width_ + event] = {steps_.back().column, static_cast<Id>(steps_.size() - 1)};
 }

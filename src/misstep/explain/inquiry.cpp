@@ -8,6 +8,7 @@
 #include <map>
 #include <utility>
 
+#include "misstep/base/large_vector.hpp"
 #include "misstep/base/text.hpp"
 
 namespace misstep {
@@ -112,7 +113,7 @@ void Inquiry::number_events(const Names& known) {
 WordView Inquiry::searched(const Log::Case& of, Word& copy) const {
   if (events().size() == known_) return log_.trace(of);
   copy.clear();
-  copy.reserve(of.size);
+  reserve_large(copy, of.size);
   for (const Id event : log_.trace(of)) {
     if (as_searched(event) != kNone) copy.push_back(as_searched(event));
   }

@@ -55,15 +55,24 @@ Explained SpaceSearch::explain(WordView trace, std::size_t top, const Budget& bu
 
 /// Whether a short search, depth first, finds a run that needs no edit and has no inputs to report.
 bool SpaceSearch::walks(WordView trace, const Budget& budget) {
-  FlatMap<bool> met;
+  const std::uint64_t first_block = std::exchange(blocks_, blocks_ + trace.size() / 64 + 1);
+  const auto met_before = [&](Id at, State state) {
+    if (state >= met_.size()) met_.resize(state + 1);
+    Met& met = met_[state];
+    if (met.block != first_block + at / 64) met = {first_block + at / 64};
+    const std::uint64_t place = std::uint64_t{1} << (at % 64);
+    return (std::exchange(met.places, met.places | place) & place) != 0;
+  };
   std::vector<std::pair<Id, State>> waiting{{0, space_->start()}};
   std::vector<StateSpace::Move> moves;
   for (std::uint64_t steps = 0; !waiting.empty() && steps < kShortSearch + kStepsPerEvent * trace.size();) {
     const auto [at, state] = waiting.back();
     waiting.pop_back();
-    if (std::exchange(met[pair_key(at, state)], true)) continue;
+    if (met_before(at, state)) continue;
     budget.check();
-    if (met.bytes() + space_->bytes() > budget.memory() / 2) return false;
+    if (waiting.size() * sizeof(waiting[0]) + met_.size() * sizeof(Met) + space_->bytes() >
+        budget.memory() / 2)
+      return false;
     if (at == trace.size() && liveness_.may_end(state, options_.rules.prefix, budget)) return true;
     space_->moves(state, moves);
     steps += moves.size() + 1;

@@ -25,6 +25,13 @@ class SpaceSearch final : public EditSearch {
   [[nodiscard]] bool is_small(const Budget& budget);
 
  private:
+  /// Where `walks` has met a state, in the last block of 64 places in which it did. What it forgets costs
+  /// only steps.
+  struct Met {
+    std::uint64_t block = 0;  ///< counted on through all traces
+    std::uint64_t places = 0;
+  };
+
   void expand_up_to(Id states, const Budget& budget);
   [[nodiscard]] bool walks(WordView trace, const Budget& budget);
   void search_large(WordView trace, std::size_t top, const Budget& budget, Explained& best);
@@ -37,6 +44,8 @@ class SpaceSearch final : public EditSearch {
   Id expanded_up_to_ = 0;
   std::optional<TableSearch> table_;
   std::optional<ViewBounds> views_;
+  std::vector<Met> met_;  // by state
+  std::uint64_t blocks_ = 0;
   unsigned failures_ = 0;  // each halves the steps for later traces, so that a hopeless log ends
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "misstep/base/large_vector.hpp"
+
 namespace misstep {
 namespace {
 
@@ -18,7 +20,7 @@ constexpr std::int64_t kRedoPenalty = 8;
 
 void Sweep::start(std::span<const Cost> column, std::size_t events) {
   steps_.clear();
-  steps_.reserve(events);
+  reserve_large(steps_, events);
   column_ = columns_.add(column);
 }
 
@@ -30,7 +32,8 @@ std::uint64_t Sweep::back(WordView events, std::uint8_t level) {
   const std::span<Id> steps = std::span(steps_).last(events.size());
   const bool in_lanes = events.size() == kSpan;
   if (in_lanes) {
-    run_lanes(events, level, steps);
+    span_.assign(events.begin(), events.end());  // memory gives them sooner in order than lane by lane
+    run_lanes(span_, level, steps);
   } else {
     settle(events, level, steps);
   }

@@ -12,7 +12,8 @@ namespace misstep {
 /// it pays.
 class Sweep {
  public:
-  static constexpr std::size_t kSpan = 4096;
+  /// Not a power of two, which would put all the lanes in the same sets of the processor's cache.
+  static constexpr std::size_t kSpan = 4224;
 
   Sweep(Columns& columns, Id states) : columns_(columns), guess_(states) {}
 
@@ -35,6 +36,7 @@ class Sweep {
   Columns& columns_;
   std::vector<Cost> guess_;
   Word steps_;
+  Word span_;
   Id column_ = kNone;
   std::int64_t credit_ = 0;  // grows with the events passed; falls with misses, and with steps redone
 };

@@ -20,7 +20,7 @@ class TableSearch final : public EditSearch {
  public:
   struct Tuning {
     std::size_t cache_bytes = std::size_t{128} << 20;
-    std::size_t stretch = std::size_t{1} << 22;  ///< the most events between checkpoints
+    std::size_t stretch = std::size_t{1} << 24;  ///< the most events between checkpoints
     std::uint64_t work_before_capping = 3'000'000;
     std::uint64_t work_per_event = 30;  ///< added to that for each event passed
   };

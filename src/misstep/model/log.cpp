@@ -17,7 +17,8 @@ Location Log::where(std::uint32_t line) const {
   return {file.path, line - file.lines_before};
 }
 
-Log make_log(const std::vector<std::vector<std::string>>& cases, const std::vector<std::vector<std::string>>& labels) {
+Log make_log(const std::vector<std::vector<std::string>>& cases,
+             const std::vector<std::vector<std::string>>& labels) {
   const auto size = [](const std::vector<std::string>& names) { return names.size(); };
   if (!labels.empty() && !std::ranges::equal(cases, labels, {}, size, size)) {
     throw UsageError("give one label for each event");
@@ -26,12 +27,16 @@ Log make_log(const std::vector<std::vector<std::string>>& cases, const std::vect
   log.files.push_back({.path = "<cases>"});
   for (const std::vector<std::string>& events : cases) {
     const auto number = static_cast<std::uint32_t>(log.cases.size() + 1);
-    log.cases.push_back({std::to_string(number), static_cast<Id>(log.events.size()), static_cast<Id>(events.size()), number});
-    for (const std::string& event : events) log.events.push_back(log.names.add(event));
-    log.lines.resize(log.events.size(), number);
+    log.cases.push_back(
+        {std::to_string(number), static_cast<Id>(log.events.size()), static_cast<Id>(events.size()), number});
+    for (const std::string& event : events) {
+      log.events.push_back(log.names.add(event));
+      log.lines.push_back(number);
+    }
   }
   for (const std::vector<std::string>& names : labels) {
-    for (const std::string& label : names) log.event_labels.push_back(label.empty() ? kNone : log.labels.add(label));
+    for (const std::string& label : names)
+      log.event_labels.push_back(label.empty() ? kNone : log.labels.add(label));
   }
   return log;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "misstep/base/error.hpp"
+#include "misstep/model/event_lines.hpp"
 #include "misstep/model/word.hpp"
 
 namespace misstep {
@@ -31,8 +32,8 @@ struct Log {
   std::vector<Case> cases;
   std::vector<File> files;
   std::vector<Id> events;
-  std::vector<std::uint32_t> lines;  ///< by event, from 1 and on through all the files
-  std::vector<Id> event_labels;      ///< by event, `kNone` where there is none; empty if no event has one
+  EventLines lines;              ///< from 1 and on through all the files
+  std::vector<Id> event_labels;  ///< by event, `kNone` where there is none; empty if no event has one
   std::uint64_t skipped_lines = 0;
   std::vector<std::string> notes;  ///< what the readers skipped or had to assume
 

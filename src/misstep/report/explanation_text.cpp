@@ -17,7 +17,7 @@ constexpr std::size_t kMostInputs = 40;
 /// What a report may spend on finding what was expected.
 constexpr double kExpectationSeconds = 2;
 constexpr const char* kRaiseLimits =
-    "the search reached a limit (--max-steps, --max-candidates, --time-limit or memory)";
+    "the search reached a limit (--max-work, --max-candidates, --time-limit or memory)";
 
 std::string named(const Inquiry& inquiry, Id event) { return "`" + printable(inquiry.events()[event]) + "`"; }
 

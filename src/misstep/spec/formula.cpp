@@ -109,6 +109,7 @@ class FormulaParser {
     if (scanner_.eat("[]")) return written(applied(Connective::kAlways), first);
     if (scanner_.eat("<>")) return written(applied(Connective::kEventually), first);
     const std::string_view word = next_name();
+    if (has_no_break_space(word)) scanner_.fail(no_break_space_in(word));
     if (!word.empty() && word.find_first_not_of("XFG") == std::string_view::npos) {
       const char letter = scanner_.take(1)[0];
       return written(applied(letter == 'X'   ? Connective::kNext

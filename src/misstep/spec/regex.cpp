@@ -76,8 +76,9 @@ class RegexParser {
       scanner_.expect(")");
       return end;
     }
-    const std::string name =
-        scanner_.sees("\"") ? quoted_name(scanner_) : std::string(scanner_.word("-.:/!=<>@%&~'$,;"));
+    const bool quoted = scanner_.sees("\"");
+    const std::string name = quoted ? quoted_name(scanner_) : std::string(scanner_.word("-.:/!=<>@%&~'$,;"));
+    if (!quoted && has_no_break_space(name)) scanner_.fail(no_break_space_in(name));
     if (name.empty()) scanner_.fail_expected("an event's name (in double quotes if it holds odd characters)");
     if (name == ".") scanner_.fail("\".\" does not stand for any event; list the events, as in (a | b)");
     return link(from, new_state(), model_.inputs.add(name));

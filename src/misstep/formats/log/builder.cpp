@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <numeric>
 
+#include "misstep/base/large_vector.hpp"
 #include "misstep/base/text.hpp"
 
 namespace misstep {
@@ -15,9 +16,9 @@ constexpr std::size_t kMaxKeptText = std::size_t{16} << 20;
 constexpr std::size_t kMaxLogEvents = 500'000'000;
 constexpr std::size_t kMaxLogCases = 30'000'000;
 
-void reorder(std::vector<Id>& values, const std::vector<Id>& order) {
-  if (values.empty()) return;
-  std::vector<Id> ordered;
+template <class List>
+void reorder(List& values, const std::vector<Id>& order) {
+  List ordered;
   ordered.reserve(order.size());
   for (const Id index : order) ordered.push_back(values[index]);
   values = std::move(ordered);
@@ -107,7 +108,7 @@ Id LogBuilder::keyed_case(std::span<const std::string_view> keys, std::size_t li
 
 void LogBuilder::expect_events(std::size_t count) {
   if (several_files_) return;
-  log_.events.reserve(log_.events.size() + count);
+  reserve_large(log_.events, log_.events.size() + count);
   log_.lines.reserve(log_.events.capacity());
 }
 
@@ -209,7 +210,9 @@ Log LogBuilder::finish() {
   count_cases();
   if (!case_of_.empty() || !times_.empty()) {
     const std::vector<Id> order = order_of_events();
-    for (std::vector<Id>* values : {&log_.events, &log_.lines, &log_.event_labels}) reorder(*values, order);
+    reorder(log_.events, order);
+    reorder(log_.lines, order);
+    if (!log_.event_labels.empty()) reorder(log_.event_labels, order);
   }
   return std::move(log_);
 }

@@ -3,6 +3,7 @@
 #include "misstep/base/text.hpp"
 #include "misstep/formats/log/readers.hpp"
 #include "misstep/formats/log/short_word.hpp"
+#include "misstep/spec/quoted_name.hpp"
 
 namespace misstep {
 namespace {
@@ -58,7 +59,7 @@ class PlainReader {
       const char* const first = at;
       while (static_cast<unsigned char>(*at) > ' ' && *at != '@') ++at;
       if (is_space(*at) && *first != '"') {
-        const Id event = add({first, at});
+        const Id event = add_bare({first, at});
         if (end - first < ShortWord::kBytes) continue;
         const ShortWord word = ShortWord::at(first);
         if (word.length < ShortWord::kBytes) recent_[word.hash(kRecentBits)] = {word, event};
@@ -97,9 +98,14 @@ class PlainReader {
     if (quoted && (text[stop] != '"' || stop == 1 || mark != stop + 1)) {
       log_.fail(line_, "expected a name in double quotes, found " + excerpt(word));
     }
-    add(quoted ? word.substr(1, stop - 1) : word.substr(0, mark));
+    quoted ? add(word.substr(1, stop - 1)) : add_bare(word.substr(0, mark));
     if (mark < end) log_.set_label(word.substr(mark + 1));
     return end;
+  }
+
+  Id add_bare(std::string_view name) {
+    if (has_no_break_space(name)) log_.fail(line_, no_break_space_in(name));
+    return add(name);
   }
 
   Id add(std::string_view name) {
