@@ -1,8 +1,8 @@
 """Usage: learn_aalpy.py BENCH_LEARN MODEL.dot...
 
 Compares the learner with AALpy's L#, which must be importable, until each has the right hypothesis.
-Figures are medians of three seeds. AALpy finds its counterexamples by its random Wp-method. Its time is that
-of its learner alone; ours includes the tests and the box.
+Figures are medians of three seeds. AALpy finds its counterexamples by its random Wp-method. Times include the
+tests and the box, but the last column sets ours beside that of AALpy's learner alone.
 """
 
 import csv
@@ -10,6 +10,7 @@ import random
 import subprocess
 import sys
 import time
+from collections.abc import Iterable
 from statistics import geometric_mean, median
 from typing import Any
 
@@ -63,26 +64,32 @@ class TimedOracle(RandomWpMethodEqOracle):  # type: ignore[misc]
         return found
 
 
-def run_aalpy(path: str, states: int, seed: int) -> tuple[int, float]:
-    """The resets plus inputs, and the learner's processor time."""
+def run_aalpy(path: str, states: int, seed: int) -> tuple[float, float, float]:
+    """The resets plus inputs, the processor time, and the part of it outside the oracle."""
     box = CountingBox(load_automaton_from_file(path, "mealy"))
     oracle = TimedOracle(box, states)
     random.seed(seed)
     start = time.process_time()
     run_Lsharp(oracle.alphabet, box, oracle, "mealy", separation_rule="SepSeq", print_level=0)
-    return box.cost, time.process_time() - start - oracle.seconds
+    seconds = time.process_time() - start
+    return box.cost, seconds, seconds - oracle.seconds
+
+
+def print_row(name: str, ratios: Iterable[float]) -> None:
+    print(name, *(f"{ratio:.3f}" for ratio in ratios), sep="\t", flush=True)
 
 
 def main(bench: str, *paths: str) -> None:
     table = subprocess.run([bench, *paths], check=True, capture_output=True, text=True).stdout
-    costs, times = [], []
-    print("model\tcost over AALpy's\ttime over AALpy's")
+    rows = []
+    print("model\tcost over AALpy's\ttime over AALpy's\ttime over its learner's")
     for path, ours in zip(paths, csv.DictReader(table.splitlines(), delimiter="\t"), strict=True):
         runs = [run_aalpy(path, int(ours["states"]), seed) for seed in SEEDS]
-        costs.append(float(ours["cost"]) / median(cost for cost, _ in runs))
-        times.append(float(ours["seconds"]) / median(seconds for _, seconds in runs))
-        print(f"{ours['model']}\t{costs[-1]:.2f}\t{times[-1]:.4f}", flush=True)
-    print(f"geometric mean\t{geometric_mean(costs):.2f}\t{geometric_mean(times):.4f}")
+        cost, whole, alone = map(median, zip(*runs, strict=True))
+        seconds = float(ours["seconds"])
+        rows.append((float(ours["cost"]) / cost, seconds / whole, seconds / alone))
+        print_row(ours["model"], rows[-1])
+    print_row("geometric mean", map(geometric_mean, zip(*rows, strict=True)))
 
 
 if __name__ == "__main__":

@@ -263,9 +263,13 @@ TEST_F(Cache, ResumesFromAFileCutAtAnyByte) {
   EXPECT_LT(5 * again.inputs, whole.inputs);
 }
 
-TEST_F(Cache, ResumesFromAFileSavedOnWindows) {
+TEST_F(Cache, ResumesFromAFileThatWasSavedAgain) {
   learn_machine(machine_, options_);
-  files_.add("cache.jsonl", "\xEF\xBB\xBF" + replace_all(read_bytes(options_.cache), "\n", "\r\n"));
+  const std::string reordered =
+      replace_all(read_bytes(options_.cache), R"("misstep_cache":1,"box":"build 1")",
+                  R"("box": "build 1", "misstep_cache": 1)");
+  ASSERT_TRUE(reordered.starts_with(R"({"box")"));
+  files_.add("cache.jsonl", "\xEF\xBB\xBF" + replace_all(reordered, "\n", "\r\n"));
   const Learning again = learn_machine(machine_, options_);
   EXPECT_EQ(again.cache->recalled, again.cache->work);
 }
@@ -297,6 +301,8 @@ TEST_F(Cache, RefusesAnotherProgramAlphabetOrVersionAndLeavesTheFileAlone) {
   files_.add("cache.jsonl", with_cr);
   EXPECT_THAT(refusal(machine_), HasSubstr("the lines of this cache end in CR"));
   EXPECT_TRUE(read_bytes(options_.cache) == with_cr);
+  files_.add("cache.jsonl", text.substr(text.find('\n') + 1));
+  EXPECT_THAT(refusal(machine_), HasSubstr("this is not a cache"));
   files_.add("cache.jsonl", "a precious line without an end");
   EXPECT_THAT(refusal(machine_), HasSubstr("this is not a cache"));
   EXPECT_EQ(read_bytes(options_.cache), "a precious line without an end");

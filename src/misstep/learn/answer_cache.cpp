@@ -22,6 +22,8 @@ namespace {
 constexpr int kVersion = 1;
 constexpr std::string_view kMark = R"({"misstep_cache":)";
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::string_view kNoCache =
+    "this is not a cache of answers, or no longer the plain UTF-8 that was written; name another file";
 constexpr std::string_view kAdvice = "delete it, or name another file";
 
 std::vector<std::string> sorted(std::vector<std::string> names) {
@@ -42,14 +44,14 @@ off_t whole_lines(int file) {
   return 0;
 }
 
-/// Whether the file starts as a cache does, as far as it goes.
-bool has_mark(int file) {
+/// Whether the file starts with `mark`, a prefix of `kMark`, as far as it goes.
+bool has_mark(int file, std::string_view mark) {
   std::array<char, kByteOrderMark.size() + kMark.size()> bytes{};
   const ssize_t got = pread(file, bytes.data(), bytes.size(), 0);
   if (got < 0) return false;
   std::string_view start(bytes.data(), got);
   if (start.starts_with(kByteOrderMark)) start.remove_prefix(kByteOrderMark.size());
-  return kMark.starts_with(start.substr(0, kMark.size()));
+  return mark.starts_with(start.substr(0, mark.size()));
 }
 
 bool has_second_line(const std::string& path) {
@@ -64,11 +66,6 @@ Descriptor open_cache(const std::string& path) {
   if (!file) throw InputError({path}, "cannot open the cache: " + system_message(errno));
   if (flock(file.get(), LOCK_EX | LOCK_NB) != 0)
     throw InputError({path}, "another process is using this cache");
-  if (!has_mark(file.get())) {
-    throw InputError({path},
-                     "this is not a cache of answers, or no longer plain UTF-8 as it was written; name "
-                     "another file");
-  }
   return file;
 }
 
@@ -81,6 +78,8 @@ AnswerCache::AnswerCache(std::string path, const std::string& box, const Names& 
       file_(open_cache(path_)),
       old_(inputs.size()) {
   const off_t length = whole_lines(file_.get());
+  // A whole header may have its fields in any order. Half a header is dropped, so it must be one of ours.
+  if (!has_mark(file_.get(), length > 0 ? kMark.substr(0, 2) : kMark)) throw InputError({path_}, kNoCache);
   if (length > 0) {
     LineReader lines(path_);
     std::string_view header;
@@ -108,6 +107,7 @@ void AnswerCache::check_header(const std::string& line, const std::string& box) 
   const auto refuse = [&](const std::string& cause) {
     throw InputError({path_}, fmt::format("{}; {}", cause, kAdvice));
   };
+  if (!header.contains("misstep_cache")) throw InputError({path_}, kNoCache);
   if (header["misstep_cache"] != kVersion) {
     refuse(fmt::format("the cache has version {}, and this program reads version {}",
                        printable(header["misstep_cache"].dump().substr(0, 20)), kVersion));
