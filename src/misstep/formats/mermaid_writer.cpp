@@ -39,13 +39,13 @@ bool is_plain_id(const std::string& name) {
          std::find(kMermaidWords.begin(), kMermaidWords.end(), lower(name)) == kMermaidWords.end();
 }
 
-std::string name_in_label(const Model& model, const std::string& name) {
+std::string name_in_label(const std::string& name, bool has_variables) {
   // Brackets must pair, and beside assignments a name must not look like one.
   const bool paired = std::count(name.begin(), name.end(), '(') == 1 && name.find('(') < name.find(')') &&
                       name.find(')') != std::string::npos;
   const bool only_commas = name.find_first_not_of(", ") == std::string::npos;
   return encoded(name, fmt::format("{}{}{}", kSpecialInNames, paired ? "" : "(",
-                                   model.has_variables() || only_commas ? ",=+-" : ""));
+                                   has_variables || only_commas ? ",=+-" : ""));
 }
 
 /// On one line, without comments, and with commas between statements.
@@ -61,11 +61,11 @@ std::string code(const std::string& text) {
   return replace_all(line, ";", ",");
 }
 
-std::string label(const Model& model, const Model::Edge& edge) {
-  std::string text = edge.input == kNone ? "ε" : name_in_label(model, model.inputs[edge.input]);
+std::string label(const Model& model, const Model::Edge& edge, bool has_variables) {
+  std::string text = edge.input == kNone ? "ε" : name_in_label(model.inputs[edge.input], has_variables);
   if (edge.guard != kNone) text += " [" + encoded(code(model.texts[edge.guard]), kSpecialInCode) + "]";
   std::vector<std::string> actions;
-  if (model.has_outputs()) actions.push_back(name_in_label(model, model.outputs[edge.output]));
+  if (model.has_outputs()) actions.push_back(name_in_label(model.outputs[edge.output], has_variables));
   if (edge.update != kNone) actions.push_back(encoded(code(model.texts[edge.update]), kSpecialInCode));
   return actions.empty() ? text : text + " / " + join(actions, ", ");
 }
@@ -95,10 +95,12 @@ std::string write_mermaid(const Model& model) {
     }
   }
   text += fmt::format("    [*] --> {}\n", ids[model.initial]);
+  const bool has_variables = model.has_variables();
   for (const Model::Edge& edge : model.edges) {
     if (edge.push != kNone || edge.pop != kNone) refuse(model.where(edge), "a stack");
     if (edge.cost != 1) refuse(model.where(edge), "the price of a step");
-    text += fmt::format("    {} --> {}: {}\n", ids[edge.from], ids[edge.to], label(model, edge));
+    text +=
+        fmt::format("    {} --> {}: {}\n", ids[edge.from], ids[edge.to], label(model, edge, has_variables));
   }
   for (State state = 0; state < model.states.size(); ++state) {
     if (model.nodes[state].accepting) text += fmt::format("    {} --> [*]\n", ids[state]);
