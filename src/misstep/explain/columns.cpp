@@ -11,6 +11,9 @@ namespace misstep {
 
 namespace {
 
+/// By level, in the price of the dearest edit.
+constexpr std::array<Cost, Columns::kUncapped> kCaps{1, 2, 8};
+
 /// Calls `action` on each number below `count`, in runs of a fixed length that the compiler makes vector code
 /// of.
 template <class Action>
@@ -125,7 +128,7 @@ Cost Columns::take_off_minimum(std::uint8_t level) {
   Cost least = kNever;
   in_vectors(costs_.size(), [&](std::size_t state) { least = std::min(least, costs[state]); });
   if (least == kNever) return 0;
-  const Cost cap = level == kUncapped ? kHuge : dearest_ << (level + 1);
+  const Cost cap = level == kUncapped ? kHuge : dearest_ * kCaps[level];
   const Cost never = level == kUncapped ? kNever : cap;
   in_vectors(costs_.size(), [=](std::size_t state) {
     const Cost capped = std::min(costs[state] - least, cap);

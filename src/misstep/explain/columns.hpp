@@ -42,7 +42,7 @@ class Columns {
     Id column = kNone;
     Id step = kNone;
   };
-  /// A step may cap its entries at 2, 4 or 8 of the dearest edit (levels 0 to 2). That makes still fewer
+  /// A step may cap its entries at 1, 2 or 8 of the dearest edit (levels 0 to 2). That makes still fewer
   /// columns, which are lower bounds.
   static constexpr std::uint8_t kUncapped = 3;
 
