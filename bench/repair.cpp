@@ -1,7 +1,6 @@
 // Least repairs of machines with 3 faults, beside the plain one-shot SAT encoding, from 500 and 5,000 steps.
 // Usage: bench_repair [SECONDS [MODEL...]]. SECONDS limits each run of the one-shot encoding (default 30).
-// Without models, it takes a random machine of 20 states. With 0 seconds, it times only misstep, 10 times a
-// model.
+// With 0, it times only misstep, on many seeds and also with more faults. The default model is random.
 
 #include "misstep/repair/repair.hpp"
 
@@ -19,8 +18,7 @@
 namespace misstep {
 namespace {
 
-constexpr std::size_t kFaults = 3;
-constexpr std::size_t kRunLength = 25;
+constexpr double kLimit = 10;  // seconds for one repair
 
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
@@ -76,52 +74,84 @@ class OneShot {
   std::vector<Literals> outputs_;
 };
 
+struct Workload {
+  std::size_t faults;
+  std::size_t runs;
+  std::size_t length;
+};
+
 struct Timed {
   RunTree runs;
-  std::size_t size;
+  Repairs found;
   double seconds;
 };
 
-Timed time_repair(const Mealy& machine, std::size_t steps, std::uint64_t seed) {
+Timed time_repair(const Mealy& machine, const Workload& load, std::uint64_t seed) {
   Random random(seed);
-  RunTree runs = random_runs(with_faults(machine, kFaults, random), steps / kRunLength, kRunLength, random);
+  RunTree runs = random_runs(with_faults(machine, load.faults, random), load.runs, load.length, random);
   const double start = cpu_seconds();
-  const Repairs found = least_repairs(machine, runs, {}, Budget());
-  return {std::move(runs), found.repairs.at(0).size(), cpu_seconds() - start};
+  Repairs found = least_repairs(machine, runs, {}, Budget(kLimit));
+  return {std::move(runs), std::move(found), cpu_seconds() - start};
 }
 
-void compare(const std::string& name, const Mealy& machine, std::size_t steps, double limit) {
-  const auto [runs, size, ours] = time_repair(machine, steps, 1);
-  fmt::print("{}, {} states, {} steps, {} changes: misstep {:.4f} s, one-shot ", name, machine.state_count(),
-             steps, size, ours);
-  const double start = cpu_seconds();
-  try {
-    if (OneShot(machine, runs, Budget(limit)).least() != size) throw std::logic_error("the two sizes differ");
-    fmt::print("{:.2f} s: {:.0f}x\n", cpu_seconds() - start, (cpu_seconds() - start) / ours);
-  } catch (const OutOfBudget& error) {
-    fmt::print("stopped after {:.2f} s: {}\n", cpu_seconds() - start, error.what());
+// Takes the first seed at which the runs show all 3 faults.
+void compare(const std::string& name, const Mealy& machine, std::size_t count, double limit) {
+  for (std::uint64_t seed = 0; seed < 10'000; ++seed) {
+    const auto [runs, found, ours] = time_repair(machine, {3, count, 25}, seed);
+    if (!found.optimal() || found.lower_bound < 3) continue;
+    fmt::print("{}, {} states, {} steps: misstep {:.4f} s, one-shot ", name, machine.state_count(),
+               25 * count, ours);
+    const double start = cpu_seconds();
+    try {
+      if (OneShot(machine, runs, Budget(limit)).least() != 3) throw std::logic_error("the two sizes differ");
+      fmt::print("{:.2f} s: {:.0f}x\n", cpu_seconds() - start, (cpu_seconds() - start) / ours);
+    } catch (const OutOfBudget& error) {
+      fmt::print("stopped after {:.2f} s: {}\n", cpu_seconds() - start, error.what());
+    }
+    return;
   }
 }
 
+using Machines = std::vector<std::pair<std::string, Mealy>>;
+
+void survey(const Machines& machines, const Workload& load, std::uint64_t seeds) {
+  std::vector<double> times;
+  std::size_t proved = 0;
+  std::size_t largest = 0;
+  std::size_t total = 0;
+  for (const auto& [name, machine] : machines) {
+    for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+      const auto [runs, found, seconds] = time_repair(machine, load, seed);
+      times.push_back(seconds);
+      proved += found.optimal() ? 1 : 0;
+      largest = std::max(largest, found.lower_bound);
+      total += found.lower_bound;
+    }
+  }
+  std::ranges::sort(times);
+  fmt::print(
+      "{} faults, {} runs of {}: {} of {} proved, {:.1f} changes on average and up to {}; median {:.4f} s, "
+      "worst {:.3f} s\n",
+      load.faults, load.runs, load.length, proved, times.size(),
+      static_cast<double>(total) / static_cast<double>(times.size()), largest, times.at(times.size() / 2),
+      times.back());
+}
+
 void run(double limit, const std::vector<std::string>& files) {
-  std::vector<std::pair<std::string, Mealy>> machines;
+  Machines machines;
   for (const std::string& file : files) machines.emplace_back(file, to_mealy(read_model(file)));
   if (files.empty())
     machines.emplace_back("random", random_mealy({.states = 20, .inputs = 5, .outputs = 4}, 1));
   std::erase_if(machines, [](const auto& each) { return !each.second.complete(); });
-  std::vector<double> times;
-  for (const auto& [name, machine] : machines) {
-    if (limit > 0) {
-      for (const std::size_t steps : {500, 5000}) compare(name, machine, steps, limit);
-    } else {
-      for (std::uint64_t seed = 0; seed < 10; ++seed)
-        times.push_back(time_repair(machine, 5000, seed).seconds);
-    }
+  if (limit == 0) {
+    survey(machines, {3, 200, 25}, 30);
+    survey(machines, {3, 1, 5000}, 10);
+    survey(machines, {20, 200, 25}, 1);
+    return;
   }
-  if (times.empty()) return;
-  std::sort(times.begin(), times.end());
-  fmt::print("{} repairs of {} complete models from 5,000 steps: median {:.4f} s, worst {:.3f} s\n",
-             times.size(), machines.size(), times[times.size() / 2], times.back());
+  for (const auto& [name, machine] : machines) {
+    for (const std::size_t count : {20, 200}) compare(name, machine, count, limit);
+  }
 }
 
 }  // namespace

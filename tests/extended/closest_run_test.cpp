@@ -178,6 +178,21 @@ TEST(ClosestRun, FollowsAVeryDeepStack) {
             (std::vector<Edit>{{EditOp::kSubstitute, 45'000, (trace[45'000] + 4) % 6}}));
 }
 
+TEST(ClosestRun, KeepsCheapEditsFromPilingUp) {
+  const Model model = calls_and_returns(2);
+  const Stepper stepper(model);
+  const EdgeEvents events = edge_events(model, Match::kInputs);
+  ModelPushdown space(stepper, events, false);
+  Random random(1);
+  Word trace = random_call_trace(2, 5000, 0.52, random);
+  trace.push_back(1);
+  const EditRules rules{.prices = {9, 5, 1}};
+  FewErrorsSearch search({space, trace, rules}, {}, Budget());
+  DistanceBounds bounds;
+  search.work(bounds, 200'000'000);
+  EXPECT_EQ(bounds.upper(), 5U) << "a trace of odd length needs an insertion or a deletion";
+}
+
 TEST(ClosestRun, TakesABooleanProgramOfSixtyVariables) {
   // Each pair of variables is set inside a call, and a check after the last return needs one of each pair.
   std::string edges;

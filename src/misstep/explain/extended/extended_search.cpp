@@ -17,6 +17,8 @@ constexpr std::uint64_t kLongestTurn = kSecond;
 constexpr unsigned kMostHalvings = 7;
 /// SAT joins in when this many controls have been met.
 constexpr Id kManyControls = 2000;
+/// With this many, and over `kManyControls` for each event, the other searches leave it most of the time.
+constexpr Id kCrowdOfControls = 200'000;
 /// Controls are kept from one trace to the next while they take less than this.
 constexpr std::size_t kKeptBytes = std::size_t{64} << 20;
 /// On a longer trace the cubic search seldom wins, and gets less of each turn.
@@ -75,9 +77,12 @@ void ExtendedSearch::settle(DistanceBounds& bounds, WordView trace, std::span<co
   for (std::uint64_t turn = kFirstTurn, given = 1; given > 0 && patience > 0;
        turn = std::min(2 * turn, kLongestTurn)) {
     given = 0;
+    const bool crowded =
+        players[2].attempt &&
+        space_->control_count() > std::max<std::size_t>(kCrowdOfControls, kManyControls * trace.size());
     for (Player& player : players) {
       if (bounds.met() || budget.spent()) return;
-      given += player.play(bounds, turn);
+      given += player.play(bounds, crowded && &player != &players[2] ? turn / 8 : turn);
     }
     patience -= std::min(patience, given);
   }

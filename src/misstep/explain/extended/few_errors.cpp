@@ -45,6 +45,20 @@ class StretchFinder {
   std::vector<Id> states_;
 };
 
+// The same rules, with all prices raised alike until any two edits cost more than any one.
+EditRules levelled(EditRules rules) {
+  Cost least = EditRules::kMaxPrice;
+  Cost most = 0;
+  for (const std::optional<Cost> price : rules.prices) {
+    least = std::min(least, price.value_or(least));
+    most = std::max(most, price.value_or(most));
+  }
+  for (std::optional<Cost>& price : rules.prices) {
+    if (price && 2 * least <= most) *price += most - 2 * least + 1;
+  }
+  return rules;
+}
+
 }  // namespace
 
 std::vector<FaultyStretch> faulty_stretches(const StackProblem& problem, Id states, const Budget& budget) {
@@ -67,11 +81,15 @@ std::vector<FaultyStretch> faulty_stretches(const StackProblem& problem, Id stat
 
 FewErrorsSearch::FewErrorsSearch(const StackProblem& problem, std::span<const FaultyStretch> stretches,
                                  const Budget& budget)
-    : problem_(problem), stretches_(stretches), budget_(budget) {}
+    : problem_(problem), levelled_(levelled(problem.rules)), stretches_(stretches), budget_(budget) {}
+
+StackProblem FewErrorsSearch::pass_problem() const {
+  return {problem_.space, problem_.trace, bound_ ? problem_.rules : levelled_};
+}
 
 std::uint64_t FewErrorsSearch::limit(std::size_t at) {
   if (!bound_) {
-    const auto& prices = problem_.rules.prices;
+    const auto& prices = levelled_.prices;
     return (at == 0 ? 0 : columns_->last()[0].cost) +
            std::max_element(prices.begin(), prices.end())->value_or(0);
   }
@@ -87,7 +105,7 @@ void FewErrorsSearch::begin_pass(DistanceBounds& bounds) {
   for (const FaultyStretch& stretch : stretches_) price_to_come_ += stretch.price;
   bounds.raise(price_to_come_);
   bound_ = ++passes_ == 2 ? std::nullopt : std::optional(bounds.lower);
-  columns_.emplace(problem_, budget_);
+  columns_.emplace(pass_problem(), budget_);
   columns_->pause_at(0);
   columns_->start(std::array{problem_.space.start()}, StackSets::kEmptyStack, limit(0));
 }
@@ -110,8 +128,9 @@ void FewErrorsSearch::finish_run(const StackColumns::Entry& end, DistanceBounds&
   SummarySearch({problem_.space, {}, problem_.rules}, end.control, stack, budget_)
       .work(rest, kEffortToFinishARun);
   if (!rest.best) return;
-  Explanation whole = trace_back(problem_, *columns_, end, stack);
-  whole.cost += rest.best->cost;
+  Explanation whole = trace_back(pass_problem(), *columns_, end, stack);
+  whole.cost = rest.best->cost;
+  for (const Edit& edit : whole.edits) whole.cost += problem_.rules.price(edit.op).value_or(0);
   whole.inputs.insert(whole.inputs.end(), rest.best->inputs.begin(), rest.best->inputs.end());
   for (const Edit& edit : rest.best->edits) {
     whole.edits.push_back({edit.op, static_cast<Id>(problem_.trace.size()), edit.event});

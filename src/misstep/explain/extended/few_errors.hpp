@@ -35,6 +35,7 @@ class FewErrorsSearch final : public Attempt {
   void work(DistanceBounds& bounds, std::uint64_t effort) override;
 
  private:
+  [[nodiscard]] StackProblem pass_problem() const;
   void begin_pass(DistanceBounds& bounds);
   [[nodiscard]] std::uint64_t limit(std::size_t at);
   [[nodiscard]] bool passed() const;
@@ -43,6 +44,7 @@ class FewErrorsSearch final : public Attempt {
   void finish_run(const StackColumns::Entry& end, DistanceBounds& bounds);
 
   StackProblem problem_;
+  EditRules levelled_;  // for the pass for an upper bound, where cheap edits must not pile up
   std::span<const FaultyStretch> stretches_;
   Budget budget_;
   std::optional<StackColumns> columns_;  // of the pass under way
