@@ -146,7 +146,7 @@ void run(double limit, const std::vector<std::string>& files) {
   if (limit == 0) {
     survey(machines, {3, 200, 25}, 30);
     survey(machines, {3, 1, 5000}, 10);
-    survey(machines, {20, 200, 25}, 1);
+    survey(machines, {10, 200, 25}, 1);
     return;
   }
   for (const auto& [name, machine] : machines) {

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
+#include "misstep/base/text.hpp"
 #include "misstep/formats/mended_file.hpp"
 #include "misstep/formats/model_file.hpp"
 
@@ -16,7 +19,8 @@ void MendedOutput::declare(Options& options) {
 void MendedOutput::check(const Context& context, const std::string& model_file) const {
   if (!wanted()) return;
   if (context.json && path_ == "-") throw UsageError("with --json, the model needs -o FILE");
-  if (extension_of(path_) != extension_of(model_file)) check_model_output(path_);
+  if (lower(std::filesystem::path(path_).extension().string()) != extension_of(model_file))
+    check_model_output(path_);
 }
 
 void MendedOutput::print_report(const std::string& report) const {

@@ -124,6 +124,8 @@ TEST(RepairCommand, RefusesBadInput) {
   EXPECT_EQ(run_misstep({"repair", moore, "-", "-o", moore}, R"({"inputs": ["a"], "outputs": ["y"]})").status,
             2);
   EXPECT_EQ(read_text(moore), text);
+  EXPECT_THAT(run_misstep({"repair", moore, "-", "-o", moore + ".gz"}).err,
+              HasSubstr("cannot write the packed file"));
 }
 
 TEST(RepairCommand, MendsTheLinesOfOtherFormats) {

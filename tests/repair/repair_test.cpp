@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "misstep/repair/faulty_windows.hpp"
 #include "misstep/repair/repair_formula.hpp"
 #include "support/faults.hpp"
 #include "support/machines.hpp"
@@ -90,6 +91,28 @@ TEST(LeastRepairs, ListsWhatEnumerationFinds) {
     }
   }
   EXPECT_GT(impossible, 10);
+}
+
+TEST(FaultyWindows, AreAllTouchedByTheTrueFaults) {
+  int needing_two = 0;
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const Mealy machine = random_mealy({.states = 12, .inputs = 8, .outputs = 4}, seed);
+    const Mealy system = with_faults(machine, 2, random);
+    FaultyWindows windows(machine, random_runs(system, 1 + seed % 3, 1000, random));
+    FaultyWindows::Set left = windows.all();
+    for (State state = 0; state < machine.state_count(); ++state) {
+      for (Input input = 0; input < machine.input_count(); ++input) {
+        if (machine.move(state, input) != system.move(state, input))
+          left &= ~windows.touched_by(state, input);
+      }
+    }
+    EXPECT_EQ(left, 0U);
+    EXPECT_TRUE(windows.can_touch(windows.all(), 2));
+    needing_two += windows.can_touch(windows.all(), 1) ? 0 : 1;
+  }
+  EXPECT_GT(needing_two, 30);
 }
 
 TEST(RepairFormula, ListsWhatEnumerationFinds) {

@@ -105,6 +105,8 @@ bool is_written_as_dot(const std::string& path) {
 }
 
 void check_model_output(const std::string& path) {
+  if (!lower(path).ends_with(extension_of(path)))
+    throw UsageError(fmt::format("cannot write the packed file {}; write a plain one, and pack that", path));
   if (is_written_as_dot(path) || format_by_name(path) == Format::kMermaid || extension_of(path) == ".md")
     return;
   throw UsageError(

@@ -1,18 +1,22 @@
 #include "misstep/repair/change_search.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <span>
 
 namespace misstep {
 namespace {
 
 constexpr std::uint64_t kSearchEffortPerStep = 10;
+constexpr std::uint64_t kPassesBeforeWindows = 4;
+constexpr std::size_t kMostWorkOnARanking = 5'000'000;
 
 }  // namespace
 
 ChangeSearch::ChangeSearch(const Mealy& machine, State first_new, const RunTree& runs, std::size_t most)
-    : frontier_(machine, runs),
+    : machine_(machine),
+      frontier_(machine, runs),
       lookahead_(frontier_),
-      state_count_(machine.state_count()),
       states_in_use_(first_new),
       most_(most),
       lower_bound_(lookahead_.look(runs.size()).needed) {}
@@ -35,6 +39,22 @@ bool ChangeSearch::open_level() {
   return needed == 0;
 }
 
+std::uint64_t ChangeSearch::work() const {
+  return frontier_.work() + lookahead_.work() + (windows_ ? windows_->work() : 0) + ranking_work_;
+}
+
+// Whether the changes so far, one to `changed`, and `more` others can touch every faulty window.
+bool ChangeSearch::can_touch_windows(Transition changed, std::size_t more) {
+  if (!windows_) {
+    if (work() < kPassesBeforeWindows * frontier_.runs().size()) return true;
+    windows_.emplace(machine_, frontier_.runs());
+  }
+  const Id inputs = machine_.input_count();
+  FaultyWindows::Set left = windows_->all() & ~windows_->touched_by(changed / inputs, changed % inputs);
+  for (const Change& change : changes_) left &= ~windows_->touched_by(change.state, change.input);
+  return windows_->can_touch(left, more);
+}
+
 // Lists the branches that change the next suspect, and then keeps it for those that follow.
 void ChangeSearch::list_branches(Level& level, const Budget& budget) {
   const Transition suspect = level.suspects[level.listed];
@@ -54,8 +74,9 @@ void ChangeSearch::list_branches(Level& level, const Budget& budget) {
   };
   // Of branches that explain equally much, the last is taken first: near the failure, and with the same
   // target.
-  if (lookahead_.look(allowed, suspect).needed <= allowed) {
-    for (State to = std::min(level.states_in_use + 1, state_count_); to > 0 && !budget.spent(); --to) {
+  if (can_touch_windows(suspect, allowed) && lookahead_.look(allowed, suspect).needed <= allowed) {
+    for (State to = std::min(level.states_in_use + 1, machine_.state_count()); to > 0 && !budget.spent();
+         --to) {
       if (to - 1 != original.to) try_target(to - 1);
     }
     if (original.defined()) try_target(original.to);
@@ -64,6 +85,33 @@ void ChangeSearch::list_branches(Level& level, const Budget& budget) {
   level.suspects.resize(level.listed);
   std::stable_sort(level.branches.begin(), level.branches.end(),
                    [](const Branch& a, const Branch& b) { return a.explained < b.explained; });
+  if (allowed > 1) rank_by_misfits(level);
+}
+
+// In a long run many changes get as far as the next fault, and only the rest of the run tells them apart.
+// This takes about half of the work at most.
+void ChangeSearch::rank_by_misfits(Level& level) {
+  const RunTree& runs = frontier_.runs();
+  if (!windows_ || level.branches.empty() || level.branches.back().explained > runs.size() / 2 ||
+      ranking_work_ > work() / 2)
+    return;
+  const std::span best =
+      std::span(level.branches).last(std::min(level.branches.size(), kMostWorkOnARanking / runs.size()));
+  Mealy machine = changed(machine_, changes_);
+  for (Branch& branch : best) {
+    const Change change = change_of(level, branch);
+    machine.set(change.state, change.input, change.move);
+    branch.misfits = windows_->misfits(machine, runs);
+    machine.set(change.state, change.input, machine_.move(change.state, change.input));
+  }
+  ranking_work_ += frontier_.transition_count() + best.size() * runs.size();
+  std::ranges::stable_sort(best, std::greater(), &Branch::misfits);
+}
+
+Change ChangeSearch::change_of(const Level& level, const Branch& branch) const {
+  const Transition suspect = level.suspects[branch.suspect];
+  const Id inputs = machine_.input_count();
+  return {suspect / inputs, suspect % inputs, move_to(suspect, branch.to)};
 }
 
 void ChangeSearch::take_branch(Level& level) {
@@ -75,18 +123,16 @@ void ChangeSearch::take_branch(Level& level) {
     frontier_.decide(level.suspects[at], frontier_.move(level.suspects[at]));
   }
   level.kept = branch.suspect;
-  const Transition suspect = level.suspects[branch.suspect];
-  const Id inputs = frontier_.runs().input_count();
   changes_.resize(levels_.size() - 1);
-  changes_.push_back({suspect / inputs, suspect % inputs, move_to(suspect, branch.to)});
-  frontier_.decide(suspect, changes_.back().move);
+  changes_.push_back(change_of(level, branch));
+  frontier_.decide(level.suspects[branch.suspect], changes_.back().move);
   states_in_use_ = std::max(level.states_in_use, branch.to + 1);
   entered_ = true;
 }
 
 std::optional<std::vector<Change>> ChangeSearch::next(std::uint64_t& effort, const Budget& budget) {
   while (!finished() && effort > 0 && !budget.spent()) {
-    const std::uint64_t before = frontier_.work() + lookahead_.work();
+    const std::uint64_t before = work();
     if (entered_) {
       if (open_level()) return changes_;
     } else if (Level& level = levels_.back();
@@ -97,7 +143,7 @@ std::optional<std::vector<Change>> ChangeSearch::next(std::uint64_t& effort, con
     } else {
       levels_.pop_back();
     }
-    effort -= std::min(effort, kSearchEffortPerStep * (1 + frontier_.work() + lookahead_.work() - before));
+    effort -= std::min(effort, kSearchEffortPerStep * (1 + work() - before));
   }
   return std::nullopt;
 }

@@ -6,13 +6,15 @@
 #include <vector>
 
 #include "misstep/base/budget.hpp"
+#include "misstep/repair/faulty_windows.hpp"
 #include "misstep/repair/lookahead.hpp"
 
 namespace misstep {
 
 /// Enumerates repairs by branching on a run that fails: one of its transitions is the first to change, the
 /// runs dictate its output, and its target is any state. Branches are disjoint, are cut by `Lookahead`'s
-/// bound, and are tried in the order of how many steps they explain. Every least repair is met once.
+/// bound and by `FaultyWindows`, and are tried in the order of how many steps they explain. Every least
+/// repair is met once.
 ///
 /// With n states, failures at most d transitions long, and at most k changes: O((d n)^k) branches.
 class ChangeSearch {
@@ -39,6 +41,7 @@ class ChangeSearch {
     State to;
     Id explained;
     Id needed;  // more changes, at least
+    Id misfits = 0;
   };
 
   // The branches below the changes made so far: level k makes change k.
@@ -52,13 +55,19 @@ class ChangeSearch {
   };
 
   [[nodiscard]] bool open_level();
+  [[nodiscard]] std::uint64_t work() const;
+  [[nodiscard]] bool can_touch_windows(Transition changed, std::size_t more);
   void list_branches(Level& level, const Budget& budget);
+  void rank_by_misfits(Level& level);
   void take_branch(Level& level);
+  [[nodiscard]] Change change_of(const Level& level, const Branch& branch) const;
   [[nodiscard]] Mealy::Move move_to(Transition transition, State to) const;
 
+  Mealy machine_;
   Frontier frontier_;
   Lookahead lookahead_;
-  Id state_count_;
+  std::optional<FaultyWindows> windows_;  // made only if the search is not over at once
+  std::uint64_t ranking_work_ = 0;
   State states_in_use_;
   std::size_t most_;
   std::size_t lower_bound_;
