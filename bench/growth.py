@@ -138,7 +138,7 @@ JOBS = [
     *(Job(f"identify model.dot --by {by}", 300, "states") for by in ("adaptive", "homing", "sync", "uio")),
     Job("suite model.dot --count", 100, "states", "inputs"),
     Job("suite model.dot --method wp --count", 1_000, "states", "inputs"),
-    Job("suite model.dot --no-reset --count", 100, "states", "inputs"),
+    Job("suite model.dot --no-reset --count", 50, "states", "inputs"),
     Job("cover model.dot --count", 3_000, "states", "inputs"),
     Job("test model.dot --against model.dot", 100, "states", "inputs"),
     Job("test model.dot --against mutant.dot --report out.html", 100, "states", "inputs"),

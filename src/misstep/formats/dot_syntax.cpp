@@ -303,7 +303,8 @@ std::string dot_string(std::string_view text) {
   std::string quoted = "\"";
   std::size_t in_piece = 0;
   for (const char c : text) {
-    if (++in_piece > kPiece && (c & 0xc0) != 0x80) {
+    const bool crlf = c == '\n' && quoted.ends_with('\r');  // would read as a plain line end
+    if (crlf || (++in_piece > kPiece && (c & 0xc0) != 0x80)) {
       quoted += "\" + \"";
       in_piece = 0;
     }
