@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """The sizes of complete suites, as resets plus inputs, and the time that `auto` takes. Prints Markdown.
 
-The baseline is the smallest suite of misstep's published methods. With --peers it is the smallest in a table of
-other tools' results, which has the columns model, extra_states, method, tests, inputs and cpu_seconds.
+The baseline is the smallest suite of misstep's published methods. With --peers it is the smallest in a table
+of other tools' results, which has the columns model, extra_states, method, tests, inputs and cpu_seconds.
 With --hybrid-ads it times `--method ads` beside that program instead.
 """
 

@@ -111,6 +111,15 @@ TEST(Auto, SavesResetsWhenTheyAreDear) {
   }
 }
 
+TEST(Auto, NeverLosesByKnowingThePriceOfAReset) {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    const Mealy machine = random_mealy({.states = 6, .inputs = 4}, seed);
+    const SuiteSize told = count(*make_suite(machine, {.extra_states = 0, .reset_cost = 3}));
+    const SuiteSize usual = count(*make_suite(machine, {.extra_states = 0}));
+    EXPECT_LE(told.tests * 3 + told.inputs, usual.tests * 3 + usual.inputs) << seed;
+  }
+}
+
 TEST(Auto, DependsOnlyOnTheModelTheOptionsAndTheSeed) {
   const Mealy machine = random_mealy({.states = 10, .inputs = 3}, 5);
   EXPECT_EQ(all_tests(*make_suite(machine, {})), all_tests(*make_suite(machine, {}, Budget(1000))));

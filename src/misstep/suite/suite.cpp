@@ -114,13 +114,25 @@ class Maker {
     return stored(spy_tests(minimal_, identifiers, options_, budget_), identifiers, "SPY");
   }
 
+  // The search is a heuristic, which the default price sometimes leads better than the true one.
   [[nodiscard]] std::unique_ptr<Suite> smallest() const {
     const Separators separators(minimal_, budget_);
     if (!separators.all_separable()) return hybrid();
-    const Identifiers identifiers = cheapest_harmonised(minimal_, separators, options_, budget_);
+    std::unique_ptr<Suite> suite = searched(separators, options_);
+    SuiteOptions usual = options_;
+    usual.reset_cost = SuiteOptions().reset_cost;
+    if (usual.reset_cost == options_.reset_cost) return suite;
+    std::unique_ptr<Suite> other = searched(separators, usual);
+    const auto cost = [&](SuiteSize size) { return size.tests * options_.reset_cost + size.inputs; };
+    return cost(other->estimate()) < cost(suite->estimate()) ? std::move(other) : std::move(suite);
+  }
+
+  [[nodiscard]] std::unique_ptr<Suite> searched(const Separators& separators,
+                                                const SuiteOptions& options) const {
+    const Identifiers identifiers = cheapest_harmonised(minimal_, separators, options, budget_);
     std::unique_ptr<Suite> suite = streamed({identifiers}, "greedy HSI");
-    if (options_.streamed || !fits(*suite)) return suite;
-    std::optional<SmallSuite> small = smallest_tests(minimal_, separators, identifiers, options_, budget_);
+    if (options.streamed || !fits(*suite)) return suite;
+    std::optional<SmallSuite> small = smallest_tests(minimal_, separators, identifiers, options, budget_);
     if (!small) return suite;
     return stored(std::move(small->tests), identifiers, small->method);
   }
