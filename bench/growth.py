@@ -76,6 +76,12 @@ def xes(events: int) -> str:
     return "<log>" + "".join(traces) + "</log>"
 
 
+def formula(clauses: int) -> str:
+    """Four clauses, far apart, have a third literal."""
+    lines = (f"{v} -{v + 1} {'' if v % (clauses // 4) else '1 '}0\n" for v in range(1, clauses + 1))
+    return f"p cnf {clauses + 1} {clauses}\n" + "".join(lines)
+
+
 def ring(size: int, line: str) -> str:
     return "".join(line.format(s=s, t=(s + 1) % size, u=s * 7 % size) for s in range(size))
 
@@ -99,7 +105,8 @@ FILES: dict[str, Callable[[int], str]] = {
     "log.jsonl": lambda n: table_log(n, '{"case": %d, "event": "%s"}\n'),
     "log.xes": xes,
     "log.strace": lambda n: 'openat(AT_FDCWD, "a", O_RDONLY) = 3\nclose(3) = 0\n' * (n // 2),
-    "formula.cnf": lambda n: f"p cnf {n + 1} {n}\n" + "".join(f"{v} -{v + 1} 0\n" for v in range(1, n + 1)),
+    "formula.cnf": formula,
+    "four.sh": lambda _: """[ "$(grep -cE '^(-?[0-9]+ ){3}0' "$1")" = 4 ] && echo yes""",
     "ring.kiss2": lambda n: ring(n, "0 s{s} s{t} 0\n1 s{s} s{u} 1\n"),
     "ring.mmd": lambda n: "stateDiagram-v2\n[*] --> s0\n" + ring(n, "s{s} --> s{t}: a\ns{s} --> s{u}: b\n"),
     "ring.scxml": lambda n: (
@@ -152,7 +159,7 @@ JOBS = [
     Job("explain --regex '(openat close)*' log.strace", 50_000, "events"),
     Job("learn --against model.dot -o out.dot", 50, "states", "inputs"),
     Job("check --ltl 'G (i0 -> X true)' --against model.dot", 50, "states", "inputs"),
-    Job("reduce formula.cnf -o out.cnf --grep '77 -78' -- grep -F '77 -78' {}", 10_000, "clauses", "runs"),
+    Job("reduce formula.cnf -o out.cnf --grep yes -- sh four.sh {}", 10_000, "clauses", "runs"),
 ]
 
 

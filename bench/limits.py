@@ -30,7 +30,14 @@ class Trial:
 TRIALS = [
     Trial("a model of blanks", "info", "dot", " "),
     Trial("a file to reduce", "reduce -o out --test /bin/true", "cnf", "1 0\n"),
-    Trial("edges", "info", "dot", "{" + " ".join(f"s{n}" for n in range(8000)) + "}->", "digraph{", 1),
+    Trial(
+        "variables",
+        "convert --flatten",
+        "dot",
+        " ",
+        'digraph { vars="n: 0..999999999 = 0"; __start -> a; a -> a [label=up, do="n = n + 1"] }',
+        1,
+    ),
     Trial("KISS2 of empty lines", "info", "kiss2", "\n", "", 1000),
     Trial("Mermaid of empty lines", "info", "mmd", "\n", "stateDiagram\n", 1000),
     Trial("XML of empty elements", "info", "scxml", "<a/>", "<scxml>", 1000),

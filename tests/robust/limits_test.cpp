@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <fstream>
+
 #include "misstep/base/text.hpp"
 #include "support/program.hpp"
 
@@ -112,6 +114,59 @@ TEST(Limits, LongChainsNeedNoDeepStack) {
            {"a.dot", replace_all(model, "%", times(kMany, "n == 0 && ") + "true")}}) {
     const Outcome outcome = run_capped({"explain", files.add(name, text), trace});
     EXPECT_EQ(outcome.status, 0) << text.substr(0, 90) << outcome.err;
+  }
+}
+
+TEST(Limits, NumbersAndFlatteningAreBounded) {
+  const auto loop = [](const std::string& attributes) {
+    return "digraph { vars=\"n: 0..9 = 0\"; __start -> a; a -> a [label=a, " + attributes + "] }";
+  };
+  const std::string chart = "stateDiagram\n[*] --> a: / n = 1\n";
+  expect_refused(
+      {{kAsModel, "a.dot", loop("cost=1000000001"), "from 0 to 1000000000"},
+       {kAsRule, "a.dot", loop("guard=\"n * 4000000000000000000 > 0\""), "the largest number"},
+       {kAsModel, "a.mmd",
+        chart + "state c <<choice>>\na --> c: go / " + times(20, "n = n + n, ") + "beep\nc --> a: [n > 1]",
+        "beyond 10000 symbols"}});
+}
+
+TEST(Limits, ModulesAreBounded) {
+  const Files files;
+  constexpr int kLevels = 1002;
+  const auto level = [&](int at) { return files.path(std::to_string(at) + ".dot"); };
+  std::ofstream(level(kLevels)) << "digraph { __start -> a; a -> b [label=x]; b [shape=doublecircle] }";
+  for (int at = 0; at < kLevels; ++at) {
+    std::ofstream(level(at)) << "digraph { node [module=\"" << at + 1
+                             << ".dot\"]; a -> b [label=x]; b [shape=doublecircle] }";
+  }
+  EXPECT_THAT(run_capped({"cover", level(0)}).err, HasSubstr("nested more than 1,000 deep"));
+  EXPECT_THAT(run_capped({"convert", level(kLevels - 40), "--flatten"}).err, HasSubstr("limit is 5,000,000"));
+  EXPECT_THAT(run_capped({"cover", level(kLevels - 40)}).err, HasSubstr("100,000,000"));
+}
+
+TEST(Limits, AFormulaWithTooManyAlternativesGivesNoVerdict) {
+  const std::string formula = "X (" + times(13, "(X a# | X b#) & ") + "true)";
+  const Outcome explained = run_misstep({"explain", "--ltl", formula, "-"}, "a0 a0 a0");
+  EXPECT_EQ(explained.status, 3);
+  EXPECT_THAT(explained.out, HasSubstr("1 undecided"));
+}
+
+TEST(Limits, OptionsAreBounded) {
+  for (const auto& [command, limit] :
+       std::vector<std::pair<std::string, std::string>>{{"info M -j 1025", "1024"},
+                                                        {"test M --against M --shard 1/1000001", "1000000"},
+                                                        {"suite M --extra-states 10001", "10000"},
+                                                        {"suite M --reset-cost 1000000001", "1000000000"},
+                                                        {"learn --against M --extra-states 20001", "20000"},
+                                                        {"learn --against M --reset-cost 100001", "100000"},
+                                                        {"explain M M --cost insert=10001", "10000"},
+                                                        {"game M M --horizon 100001", "100000"},
+                                                        {"repair M M --add-states 1001", "1000"}}) {
+    const std::string line = replace_all(command, "M", "examples/vending/model.dot");
+    const std::vector<std::string_view> words = split_words(line);
+    const Outcome outcome = run_capped({words.begin(), words.end()});
+    EXPECT_EQ(outcome.status, 2) << command;
+    EXPECT_THAT(replace_all(outcome.err, ",", ""), HasSubstr(" " + limit + "\n")) << command;
   }
 }
 
