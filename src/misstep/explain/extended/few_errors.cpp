@@ -2,6 +2,7 @@
 
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "misstep/base/error.hpp"
 #include "misstep/explain/extended/summaries.hpp"
@@ -45,14 +46,19 @@ class StretchFinder {
   std::vector<Id> states_;
 };
 
-// The same rules, with all prices raised alike until any two edits cost more than any one.
-EditRules levelled(EditRules rules) {
-  Cost least = EditRules::kMaxPrice;
+std::pair<Cost, Cost> price_range(const EditRules& rules) {
+  Cost least = 2 * EditRules::kMaxPrice;
   Cost most = 0;
   for (const std::optional<Cost> price : rules.prices) {
     least = std::min(least, price.value_or(least));
     most = std::max(most, price.value_or(most));
   }
+  return {least, most};
+}
+
+// The same rules, with all prices raised alike until any two edits cost more than any one.
+EditRules levelled(EditRules rules) {
+  const auto [least, most] = price_range(rules);
   for (std::optional<Cost>& price : rules.prices) {
     if (price && 2 * least <= most) *price += most - 2 * least + 1;
   }
@@ -89,9 +95,8 @@ StackProblem FewErrorsSearch::pass_problem() const {
 
 std::uint64_t FewErrorsSearch::limit(std::size_t at) {
   if (!bound_) {
-    const auto& prices = levelled_.prices;
-    return (at == 0 ? 0 : columns_->last()[0].cost) +
-           std::max_element(prices.begin(), prices.end())->value_or(0);
+    const auto [least, most] = price_range(levelled_);
+    return (at == 0 ? 0 : columns_->last()[0].cost) + (at <= last_to_edit_ ? most : least - 1);
   }
   for (; next_stretch_ < stretches_.size() && stretches_[next_stretch_].first < at; ++next_stretch_) {
     price_to_come_ -= stretches_[next_stretch_].price;
@@ -104,7 +109,9 @@ void FewErrorsSearch::begin_pass(DistanceBounds& bounds) {
   price_to_come_ = 0;
   for (const FaultyStretch& stretch : stretches_) price_to_come_ += stretch.price;
   bounds.raise(price_to_come_);
-  bound_ = ++passes_ == 2 ? std::nullopt : std::optional(bounds.lower);
+  ++passes_;
+  bound_ = passes_ == 2 || passes_ == 3 ? std::nullopt : std::optional(bounds.lower);
+  last_to_edit_ = passes_ == 2 ? 0 : SIZE_MAX;
   columns_.emplace(pass_problem(), budget_);
   columns_->pause_at(0);
   columns_->start(std::array{problem_.space.start()}, StackSets::kEmptyStack, limit(0));
@@ -151,6 +158,16 @@ void FewErrorsSearch::end_pass(DistanceBounds& bounds) {
   if (bound_ && end != nullptr && !bounds.met()) throw OutOfBudget("the closest prefix cannot be continued");
 }
 
+// If the pass got stuck where it may not edit, lets it, and goes back a few events.
+bool FewErrorsSearch::back_off() {
+  constexpr std::size_t kEventsBack = 4;
+  const std::size_t stuck = columns_->size() - 1;
+  if (!columns_->last().empty() || stuck <= last_to_edit_) return false;
+  last_to_edit_ = stuck;
+  columns_->cut_back(stuck - std::min(stuck - 1, kEventsBack));
+  return true;
+}
+
 bool FewErrorsSearch::passed() const {
   return columns_->complete() && (columns_->size() > problem_.trace.size() || columns_->last().empty());
 }
@@ -160,7 +177,7 @@ void FewErrorsSearch::work(DistanceBounds& bounds, std::uint64_t effort) {
     if (!columns_ || (bound_ && *bound_ < bounds.lower)) begin_pass(bounds);
     const std::uint64_t before = columns_->effort();
     columns_->pause_at(std::max(effort, before + effort));
-    for (columns_->resume(); columns_->complete() && !passed();) {
+    for (columns_->resume(); columns_->complete() && (back_off() || !passed());) {
       columns_->advance(problem_.trace[columns_->size() - 1], limit(columns_->size()));
     }
     if (!passed()) return;

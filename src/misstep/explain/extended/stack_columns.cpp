@@ -118,6 +118,11 @@ void StackColumns::start(std::span<const Id> controls, Set stacks, std::uint64_t
   open_column();
 }
 
+void StackColumns::cut_back(std::size_t count) {
+  entries_.resize(starts_[count]);
+  starts_.resize(count);
+}
+
 void StackColumns::advance(Id event, std::uint64_t limit) {
   limit_ = limit;
   for (const auto& [control, stacks, cost] : last()) {

@@ -30,6 +30,8 @@ class StackColumns {
   void start(std::span<const Id> controls, Set stacks, std::uint64_t limit);
   /// Adds the column after `event`.
   void advance(Id event, std::uint64_t limit);
+  /// Keeps only the first `count` columns: at least one, and not all.
+  void cut_back(std::size_t count);
   /// Whether the last column is complete. It is not if `effort()` passed `pause_at`; `resume` goes on.
   [[nodiscard]] bool complete() const { return arrivals_.empty(); }
   void pause_at(std::uint64_t effort) { pause_at_ = effort; }
