@@ -85,7 +85,7 @@ def main(bench: str, *paths: str) -> None:
     print("model\tcost over AALpy's\ttime over AALpy's\ttime over its learner's")
     for path, ours in zip(paths, csv.DictReader(table.splitlines(), delimiter="\t"), strict=True):
         runs = [run_aalpy(path, int(ours["states"]), seed) for seed in SEEDS]
-        cost, whole, alone = map(median, zip(*runs, strict=True))
+        cost, whole, alone = (median(run[at] for run in runs) for at in range(3))
         seconds = float(ours["seconds"])
         rows.append((float(ours["cost"]) / cost, seconds / whole, seconds / alone))
         print_row(ours["model"], rows[-1])
