@@ -127,7 +127,9 @@ class XmlStream {
     if (failure_ || (error.level != XML_ERR_FATAL && error.code != XML_WAR_UNDECLARED_ENTITY)) return;
     const std::string_view message = error.message != nullptr ? error.message : "";
     const std::string cause =
-        "this is not well-formed XML: " + printable(trim(message.substr(0, message.find('\n'))));
+        message.find("Huge input") != std::string_view::npos
+            ? "a tag is over the limit of 10 MB"
+            : "this is not well-formed XML: " + printable(trim(message.substr(0, message.find('\n'))));
     failure_ = std::make_exception_ptr(InputError({path_, line()}, cause));
   }
 
