@@ -155,36 +155,55 @@ std::vector<Word> characterisation_set(const Mealy& machine, const Budget& budge
 
 Identifiers identifiers_within(const Mealy& machine, const std::vector<Word>& words, const Budget& budget) {
   require_memory(words.size() * machine.state_count() * 3 * sizeof(Id), budget, "the table of answers");
-  // By word: each state's answer as a number, and the states that give each answer.
+  // By word: each state's answer as a number.
   std::vector<std::vector<Id>> answers(words.size());
-  std::vector<std::vector<std::vector<State>>> alike(words.size());
   for (std::size_t word = 0; word < words.size(); ++word) {
     budget.check();
     std::map<Word, Id> numbers;
     for (State state = 0; state < machine.state_count(); ++state) {
       answers[word].push_back(
           numbers.try_emplace(machine.run(state, words[word]), numbers.size()).first->second);
-      alike[word].resize(numbers.size());
-      alike[word][answers[word].back()].push_back(state);
     }
   }
-  Identifiers identifiers(machine.state_count());
-  for (State state = 0; state < machine.state_count(); ++state) {
+  // States that have chosen the same words and answered alike have the same rivals, so they choose together.
+  struct Group {
+    std::vector<State> members;
+    std::vector<State> rivals;  // with the members
+  };
+  std::vector<State> all(machine.state_count());
+  std::iota(all.begin(), all.end(), 0);
+  std::vector<Group> groups{{all, all}};
+  std::vector<Id> giving(all.size());  // by answer
+  Identifiers identifiers(all.size());
+  while (!groups.empty()) {
     budget.check();
-    std::vector<State> rivals;  // with the state itself; empty stands for all
-    for (std::size_t left = machine.state_count();;) {
-      std::size_t best = words.size();
-      for (std::size_t word = 0; word < words.size(); ++word) {
-        const Id own = answers[word][state];
-        const auto same = [&](State other) { return answers[word][other] == own; };
-        const std::size_t stay =
-            rivals.empty() ? alike[word][own].size() : std::count_if(rivals.begin(), rivals.end(), same);
-        if (stay < left) std::tie(left, best) = std::pair(stay, word);
+    const Group group = std::move(groups.back());
+    groups.pop_back();
+    // By member: the fewest rivals that a word leaves, and the first such word.
+    std::vector<std::pair<std::size_t, std::size_t>> best(group.members.size(),
+                                                          {group.rivals.size(), words.size()});
+    for (std::size_t word = 0; word < words.size(); ++word) {
+      for (const State rival : group.rivals) ++giving[answers[word][rival]];
+      for (std::size_t at = 0; at < best.size(); ++at) {
+        const std::size_t stay = giving[answers[word][group.members[at]]];
+        if (stay < best[at].first) best[at] = {stay, word};
       }
-      if (best == words.size()) break;
-      identifiers[state].push_back(words[best]);
-      if (rivals.empty()) rivals = alike[best][answers[best][state]];
-      std::erase_if(rivals, [&](State other) { return answers[best][other] != answers[best][state]; });
+      for (const State rival : group.rivals) giving[answers[word][rival]] = 0;
+    }
+    std::map<std::size_t, std::map<Id, Group>> parts;  // by word and answer
+    for (std::size_t at = 0; at < best.size(); ++at) {
+      const auto [stay, word] = best[at];
+      if (word == words.size()) continue;
+      const State member = group.members[at];
+      identifiers[member].push_back(words[word]);
+      if (stay > 1) parts[word][answers[word][member]].members.push_back(member);
+    }
+    for (auto& [word, by_answer] : parts) {
+      for (const State rival : group.rivals) {
+        const auto part = by_answer.find(answers[word][rival]);
+        if (part != by_answer.end()) part->second.rivals.push_back(rival);
+      }
+      for (auto& [answer, part] : by_answer) groups.push_back(std::move(part));
     }
   }
   return identifiers;
