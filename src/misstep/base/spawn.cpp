@@ -91,7 +91,7 @@ pid_t spawn(const Program& program, Streams streams, int guardian) {
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);  // our handlers must not run in the child
-  const pid_t id = vfork();
+  const pid_t id = vfork();                     // NOLINT(bugprone-unsafe-functions)
   if (id == 0) become(program, words.data(), environment.data(), streams, guardian, failure.write.get());
   int error = id < 0 ? errno : 0;
   failure.write.close();
