@@ -11,8 +11,7 @@
 
 namespace misstep {
 
-/// Has the process group `group` killed if this process dies before `release_group`.
-void guard_group(pid_t group);
+/// Ends the watch that `spawn_guarded` began.
 void release_group(pid_t group);
 
 /// Removes a file or folder when it dies, or when this process does.
