@@ -11,7 +11,7 @@ namespace {
 constexpr Id kOutermost = 0;
 constexpr int kRankShift = 46;
 constexpr int kPriceShift = 87;
-constexpr std::uint64_t kEffortPerStep = 150;
+constexpr std::uint64_t kSummaryEffortPerStep = 150;
 
 }  // namespace
 
@@ -146,7 +146,7 @@ void SummarySearch::check_budget() const {
 }
 
 void SummarySearch::work(DistanceBounds& bounds, std::uint64_t effort) {
-  const auto spent = [this] { return kEffortPerStep * steps_ + problem_.space.effort(); };
+  const auto spent = [this] { return kSummaryEffortPerStep * steps_ + problem_.space.effort(); };
   for (const std::uint64_t before = spent(); !queue_.empty() && spent() - before < effort;) {
     check_budget();
     const auto [weight, item] = queue_.top();
