@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdio>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,7 @@
 namespace misstep {
 namespace {
 
-constexpr int kRounds = 5;
+constexpr int kRounds = 3;
 
 /// Its inputs and outputs are named by a letter and one digit.
 Mealy played_machine() { return random_mealy({.states = 150, .inputs = 10, .outputs = 10}, 1); }
@@ -68,6 +69,7 @@ void compare(const std::string& self, const std::string& method, const std::stri
   }
   fmt::print("{}, {} extra: {} lines; test {:.2f} s, suite alone {:.2f} s, bare loop {:.2f} s: {:.2f}x\n",
              method, extra_states, lines, ours, planning, bare, ours / bare);
+  std::fflush(stdout);
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string kModel = "examples/vending/model.dot";
+const std::string kSlurmModel = "examples/vending/model.dot";
 
 // Slow in task 2 until its checkpoint counts a test, and then it kills that task, once.
 constexpr std::string_view kKiller = R"(#!/bin/sh
@@ -27,7 +27,7 @@ Outcome on_slurm(const Files& files, const std::vector<std::string>& system) {
                                  std::to_string(free_port()),
                                  misstep_program(),
                                  "test",
-                                 kModel,
+                                 kSlurmModel,
                                  "--method",
                                  "hsi",
                                  "--extra-states",
@@ -44,13 +44,13 @@ Outcome on_slurm(const Files& files, const std::vector<std::string>& system) {
 
 TEST(Slurm, AKilledTaskIsSubmittedAgainAndResumes) {
   const Files files;
-  const Outcome run = on_slurm(files, {files.add("box", kKiller), misstep_program(), "serve", kModel});
+  const Outcome run = on_slurm(files, {files.add("box", kKiller), misstep_program(), "serve", kSlurmModel});
   ASSERT_EQ(run.status, 0) << run.out << run.err;
   EXPECT_THAT(run.err, HasSubstr("submitted shards 1-3 as"));
   EXPECT_THAT(run.err, HasSubstr("submitted shards 2 as"));
   EXPECT_EQ(run.field("/verdict"), "\"pass\"");
   EXPECT_EQ(run.field("/passed"),
-            run_misstep({"suite", kModel, "--method", "hsi", "--extra-states", "2", "--count", "--json"})
+            run_misstep({"suite", kSlurmModel, "--method", "hsi", "--extra-states", "2", "--count", "--json"})
                 .field("/tests"));
   EXPECT_LT(run.number("/tests"), run.number("/passed"));
   EXPECT_EQ(run_command({"find", files.path(""), "-name", "misstep-*", "-mindepth", "1"}).out, "");

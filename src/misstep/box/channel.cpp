@@ -5,6 +5,7 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <termios.h>
@@ -25,6 +26,9 @@ namespace {
 
 /// How often a waiting channel looks whether its program still runs.
 constexpr double kTickSeconds = 0.05;
+
+/// A peer whose last reply came within this time is awaited awake, since waking up would take as long again.
+constexpr double kQuickSeconds = 60e-6;
 
 /// Replaces the ends of `pipe` by those of a pseudo-terminal that passes every byte unchanged.
 void make_terminal(Pipe& pipe) {
@@ -98,7 +102,13 @@ Channel::Got Channel::receive(double deadline) {
     if (const Got got = read_some(); got != Got::kNothing) return got;
     const double start = now();
     if (start >= deadline) return Got::kNothing;
+    while (is_quick_ && now() < start + kQuickSeconds) {
+      sched_yield();
+      if (const Got got = read_some(); got != Got::kNothing) return got;
+    }
+    const double asleep = now();
     const bool ready = wait_for(from_.get(), POLLIN, std::min(deadline, start + kTickSeconds), budget_);
+    is_quick_ = now() < asleep + kQuickSeconds;
     if (!ready && process_ && process_->wait(0)) {  // a child of its own keeps the output open
       return read_some() == Got::kBytes ? Got::kBytes : end();
     }

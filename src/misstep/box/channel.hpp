@@ -56,6 +56,7 @@ class Channel {
   std::unique_ptr<Process> process_;
   std::string pending_;
   bool ended_ = false;
+  bool is_quick_ = false;
   std::optional<Exit> exit_;
 };
 

@@ -12,6 +12,9 @@
 #include "misstep/repair/repair.hpp"
 #include "misstep/suite/probe.hpp"
 
+// GCC 12 reports this in the destructor of a vector of vectors, once it is inlined.
+#pragma GCC diagnostic ignored "-Wfree-nonheap-object"
+
 namespace misstep {
 namespace {
 

@@ -17,7 +17,8 @@ std::string hex_bytes(std::string_view digits, const Scanner& scanner) {
   std::string_view rest = digits.starts_with("0x") ? digits.substr(2) : digits;
   std::string bytes;
   for (unsigned byte = 0; !rest.empty(); rest.remove_prefix(2)) {
-    if (rest.size() < 2 || std::from_chars(rest.data(), rest.data() + 2, byte, 16).ptr != rest.data() + 2) {
+    const char* const pair = rest.data();
+    if (rest.size() < 2 || std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) {
       scanner.fail(
           fmt::format("{} is not pairs of hexadecimal digits; put text in 'quotes'", excerpt(digits)));
     }

@@ -190,7 +190,8 @@ Reach explore(const Logic& logic, Value least_bound, Model& model) {
   for (Id control = 0; control < seen.size() && !numbers.empty(); ++control) {
     const Values values = seen.values(control);
     for (const Id edge : stepper.outgoing().of(seen.state(control))) {
-      if ((steps += 1 + values.size() / 8) > kSearchSteps) return {allowed, numbers};
+      steps += 1 + values.size() / 8;
+      if (steps > kSearchSteps) return {allowed, numbers};
       const Expression* const guard = stepper.guard(edge);
       if (guard != nullptr && !guard->holds(values)) continue;
       if (Values after = values; run(stepper.update(edge), after)) seen.add(model.edges[edge].to, after);
