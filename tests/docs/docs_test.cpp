@@ -73,6 +73,7 @@ TEST_P(Manual, CommandsDoWhatItShowsAndLinksLead) {
   const std::string text = read_text(GetParam());
   for (std::size_t at = 0; (at = text.find("](", at + 1)) != std::string::npos;) {
     const std::string link = text.substr(at + 2, text.find_first_of("#)", at) - at - 2);
+    if (text[at - 1] == '&') continue;  // a lambda in C++
     EXPECT_TRUE(link.starts_with("http") || fs::exists(path_beside(GetParam(), link.empty() ? "." : link)))
         << link;
   }

@@ -52,7 +52,7 @@ TEST(AdversarialGame, IsWonInAsFewStepsAsBruteForceNeeds) {
     if (!steps) return;
     ASSERT_TRUE(result.optimal);
     ASSERT_TRUE(board.score(result.strategy, *steps).sure);
-    ASSERT_TRUE(board.solve({SystemPlayer::kAdversarial, tester, false, *steps}).tester_wins);
+    ASSERT_TRUE(board.solve({SystemPlayer::kAdversarial, tester, false, steps}).tester_wins);
     ASSERT_FALSE(board.solve({SystemPlayer::kAdversarial, tester, false, *steps - 1}).tester_wins);
   });
   EXPECT_EQ(seen.size(), 4U);

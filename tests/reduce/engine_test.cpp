@@ -24,7 +24,8 @@ Word ascending(std::size_t size) {
 Prefix prefix_with(WordView word, WordView wanted) {
   std::size_t found = 0;
   for (std::size_t at = 0; at < word.size(); ++at) {
-    if (word[at] == wanted[found] && ++found == wanted.size()) return at + 1;
+    if (word[at] == wanted[found]) ++found;
+    if (found == wanted.size()) return at + 1;
   }
   return std::nullopt;
 }
