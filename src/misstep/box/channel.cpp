@@ -102,8 +102,11 @@ Channel::Got Channel::receive(double deadline) {
     if (const Got got = read_some(); got != Got::kNothing) return got;
     const double start = now();
     if (start >= deadline) return Got::kNothing;
-    while (is_quick_ && now() < start + kQuickSeconds) {
+    for (double at = start; is_quick_ && at >= crowded_until_ && at < start + kQuickSeconds;) {
       sched_yield();
+      at = now();
+      // Another program took the core, so staying awake costs more than it saves.
+      if (at > start + 10 * kQuickSeconds) crowded_until_ = at + 100 * (at - start);
       if (const Got got = read_some(); got != Got::kNothing) return got;
     }
     const double asleep = now();

@@ -57,6 +57,7 @@ class Channel {
   std::string pending_;
   bool ended_ = false;
   bool is_quick_ = false;
+  double crowded_until_ = 0;
   std::optional<Exit> exit_;
 };
 
