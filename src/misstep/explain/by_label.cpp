@@ -8,20 +8,25 @@ namespace {
 constexpr Id kMaxEncodedStates = 2048;
 constexpr double kProofSeconds = 10;
 
-Plans find_plans(const LabelledProgram& program, StateSpace& space, const ExplainOptions& options, const Budget& budget) {
+Plans find_plans(const LabelledProgram& program, StateSpace& space, const ExplainOptions& options,
+                 const Budget& budget) {
   const std::unique_ptr<Automaton> automaton = Automaton::expand(space, kMaxEncodedStates, budget);
   PlanChecker checker(program, automaton ? *automaton : space, options.rules.prefix, budget);
   Deepening deepening(program, checker, space.events().size(), options.rules);
   std::uint64_t length = 0;
   for (const Word& run : program.runs) length += run.size();
-  const std::uint64_t effort = 4 * std::min<std::uint64_t>(options.max_steps, UINT64_MAX / 1000) + 20 * length;
+  const std::uint64_t effort =
+      4 * std::min<std::uint64_t>(options.max_steps, UINT64_MAX / 1000) + 20 * length;
 
   Plans plans = deepening.cheapest(options.top, automaton ? effort : 10 * effort);
   if (plans.proved) return plans;
   if (auto plan = deepening.greedy(5 * effort)) plans.best = {std::move(*plan)};
-  const auto meets_bound = [&] { return !plans.best.empty() && cost_of(plans.best[0], options.rules) <= plans.lower_bound; };
+  const auto meets_bound = [&] {
+    return !plans.best.empty() && cost_of(plans.best[0], options.rules) <= plans.lower_bound;
+  };
   if (automaton && !meets_bound()) {
-    find_least_plan(program, *automaton, checker, options.rules, budget.limited() ? budget : budget.at_most(kProofSeconds), plans);
+    find_least_plan(program, *automaton, checker, options.rules,
+                    budget.limited() ? budget : budget.at_most(kProofSeconds), plans);
   }
   plans.proved |= meets_bound();
   return plans;
@@ -34,13 +39,15 @@ Conformance ExplainedByLabel::verdict() const {
   return plans.proved || plans.lower_bound > 0 ? Conformance::kDeviates : Conformance::kUndecided;
 }
 
-ExplainedByLabel explain_by_label(const Inquiry& inquiry, const ExplainOptions& options, const Budget& budget) {
+ExplainedByLabel explain_by_label(const Inquiry& inquiry, const ExplainOptions& options,
+                                  const Budget& budget) {
   check_options(options);
   if (options.legal || options.at_least || options.at_most) {
     throw UsageError("--by-label mends all cases at once, so it takes no --legal, --at-least or --at-most");
   }
   LabelledProgram program = labelled_program(inquiry);
-  ExplainedByLabel result{.plans = find_plans(program, *make_space(inquiry.specification()), options, budget)};
+  ExplainedByLabel result{.plans =
+                              find_plans(program, *make_space(inquiry.specification()), options, budget)};
   for (const Plan& plan : result.plans.best) result.costs.push_back(cost_of(plan, options.rules));
   if (result.plans.proved && !result.costs.empty()) result.plans.lower_bound = result.costs[0];
   result.points = std::move(program.points);

@@ -16,8 +16,8 @@ struct ExplainedByLabel {
 
 /// The cheapest edits to the points of a program under which all cases conform. An edit acts at every event
 /// with its point's label and name, and is paid once. This is NP-hard: `Deepening` goes first, and
-/// `find_least_plan` takes over if the specification is small enough to write out. If `budget` has no deadline,
-/// that gets 10 seconds.
+/// `find_least_plan` takes over if the specification is small enough to write out. If `budget` has no
+/// deadline, that gets 10 seconds.
 [[nodiscard]] ExplainedByLabel explain_by_label(const Inquiry& inquiry, const ExplainOptions& options,
                                                 const Budget& budget = Budget());
 

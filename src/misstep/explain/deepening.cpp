@@ -22,11 +22,16 @@ Word key_of(const Plan& plan) {
 }  // namespace
 
 Deepening::Deepening(const LabelledProgram& program, PlanChecker& checker, Id events, const EditRules& rules)
-    : program_(program), checker_(checker), events_(events), rules_(rules), success_{program.runs.size(), 0} {}
+    : program_(program),
+      checker_(checker),
+      events_(events),
+      rules_(rules),
+      success_{program.runs.size(), 0} {}
 
 Deepening::Failure Deepening::reach_of(const Plan& plan) {
   overhead_ += kStepsPerPlan + 4 * plan.size();
-  if (checker_.steps() + overhead_ > last_step_ || plan.size() > kMaxEdits) throw OutOfBudget("the effort is spent");
+  if (checker_.steps() + overhead_ > last_step_ || plan.size() > kMaxEdits)
+    throw OutOfBudget("the effort is spent");
   checker_.adopt(plan);
   return checker_.first_failure().value_or(success_);
 }
@@ -48,10 +53,12 @@ void Deepening::descend(const Plan& plan, std::uint64_t cost) {
     return;
   }
   std::vector<PointOp> affordable;
-  for (const PointOp op : {PointOp::kInsertAfter, PointOp::kInsertBefore, PointOp::kSubstitute, PointOp::kDelete}) {
+  for (const PointOp op :
+       {PointOp::kInsertAfter, PointOp::kInsertBefore, PointOp::kSubstitute, PointOp::kDelete}) {
     const std::optional<Cost> price = rules_.price(plain_op(op));
     if (price && cost + *price <= bound_) affordable.push_back(op);
-    if (price && cost + *price > bound_) next_bound_ = std::min(next_bound_.value_or(cost + *price), cost + *price);
+    if (price && cost + *price > bound_)
+      next_bound_ = std::min(next_bound_.value_or(cost + *price), cost + *price);
   }
   if (affordable.empty()) return;
   const Word& run = program_.runs[reach.run];
@@ -66,8 +73,10 @@ void Deepening::descend(const Plan& plan, std::uint64_t cost) {
 void Deepening::branch(const Plan& plan, std::uint64_t cost, Id point, PointOp op) {
   const auto place = [](const PointEdit& edit) { return std::pair(edit.point, edit.op); };
   const bool inserts = plain_op(op) == EditOp::kInsert;
-  const auto first = std::ranges::lower_bound(plan, std::pair(point, inserts ? op : PointOp::kDelete), {}, place);
-  const auto last = std::ranges::upper_bound(plan, std::pair(point, inserts ? op : PointOp::kSubstitute), {}, place);
+  const auto first =
+      std::ranges::lower_bound(plan, std::pair(point, inserts ? op : PointOp::kDelete), {}, place);
+  const auto last =
+      std::ranges::upper_bound(plan, std::pair(point, inserts ? op : PointOp::kSubstitute), {}, place);
   if (!inserts && first != last) return;
   for (auto at = last - plan.begin(); at >= first - plan.begin(); --at) {
     for (Id event = 0; event < (op == PointOp::kDelete ? 1 : events_); ++event) {
@@ -83,7 +92,8 @@ void Deepening::branch(const Plan& plan, std::uint64_t cost, Id point, PointOp o
 void Deepening::sort_found() {
   const auto rank = [&](const Found& found) {
     Tie tie;
-    for (const PointEdit& edit : found.plan) tie = tie.after(plain_op(edit.op), edit.op == PointOp::kInsertBefore, rules_);
+    for (const PointEdit& edit : found.plan)
+      tie = tie.after(plain_op(edit.op), edit.op == PointOp::kInsertBefore, rules_);
     return std::tuple(~found.reach.run, ~found.reach.at, tie);
   };
   std::ranges::stable_sort(found_, {}, rank);

@@ -11,9 +11,10 @@ struct Plans {
   std::uint64_t lower_bound = 0;
 };
 
-/// The search of Reger, "Suggesting edits to explain failing traces" (2015): follow the runs, branch where one
-/// fails, and allow a cost of 0, 1, 2 and so on. It is complete, because a plan that mends a failure must edit
-/// a point passed before it. Time is exponential in the number of edits, so each call gets an effort in steps.
+/// The search of Reger, "Suggesting edits to explain failing traces" (2015): follow the runs, branch where
+/// one fails, and allow a cost of 0, 1, 2 and so on. It is complete, because a plan that mends a failure must
+/// edit a point passed before it. Time is exponential in the number of edits, so each call gets an effort in
+/// steps.
 class Deepening {
  public:
   /// `events` is the number of those that may be put in.

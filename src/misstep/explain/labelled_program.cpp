@@ -6,7 +6,9 @@
 namespace misstep {
 
 EditOp plain_op(PointOp op) {
-  return op == PointOp::kDelete ? EditOp::kDelete : op == PointOp::kSubstitute ? EditOp::kSubstitute : EditOp::kInsert;
+  return op == PointOp::kDelete       ? EditOp::kDelete
+         : op == PointOp::kSubstitute ? EditOp::kSubstitute
+                                      : EditOp::kInsert;
 }
 
 std::uint64_t cost_of(const Plan& plan, const EditRules& rules) {
@@ -18,8 +20,9 @@ std::uint64_t cost_of(const Plan& plan, const EditRules& rules) {
 LabelledProgram labelled_program(const Inquiry& inquiry) {
   const Log& log = inquiry.log();
   if (log.event_labels.empty()) {
-    throw InputError({log.files.front().path},
-                     "no event has a label; write open@A1, or give --label or a group (?P<label>...) in --pattern");
+    throw InputError(
+        {log.files.front().path},
+        "no event has a label; write open@A1, or give --label or a group (?P<label>...) in --pattern");
   }
   LabelledProgram program;
   WordTable points;

@@ -13,7 +13,8 @@ namespace misstep {
 /// In the order in which they act at a point.
 enum class PointOp : std::uint8_t { kInsertBefore, kDelete, kSubstitute, kInsertAfter };
 /// By `PointOp`.
-inline constexpr std::array<std::string_view, 4> kPointEditNames{"insert-before", "delete", "substitute", "insert-after"};
+inline constexpr std::array<std::string_view, 4> kPointEditNames{"insert-before", "delete", "substitute",
+                                                                 "insert-after"};
 [[nodiscard]] EditOp plain_op(PointOp op);
 
 struct PointEdit {

@@ -13,9 +13,13 @@ constexpr Id kMaxSlots = 256;
 
 class PlanProver {
  public:
-  PlanProver(const LabelledProgram& program, const Automaton& automaton, PlanChecker& checker, const EditRules& rules,
-             const Budget& budget)
-      : program_(program), automaton_(automaton, rules.prefix), checker_(checker), rules_(rules), budget_(budget) {}
+  PlanProver(const LabelledProgram& program, const Automaton& automaton, PlanChecker& checker,
+             const EditRules& rules, const Budget& budget)
+      : program_(program),
+        automaton_(automaton, rules.prefix),
+        checker_(checker),
+        rules_(rules),
+        budget_(budget) {}
 
   void improve(Plans& plans) {
     const std::uint64_t most = plans.best.empty() ? UINT64_MAX : cost_of(plans.best[0], rules_) - 1;
@@ -67,12 +71,14 @@ class PlanProver {
     const Word& run = program_.runs[failure.run];
     const bool ends_run = failure.at == run.size();
     const std::size_t end = std::min(failure.at + 1, run.size());
-    std::vector<bool> viable = ends_run ? automaton_.may_end : std::vector<bool>(automaton_.may_end.size(), true);
+    std::vector<bool> viable =
+        ends_run ? automaton_.may_end : std::vector<bool>(automaton_.may_end.size(), true);
     std::size_t begin = end;
     while (begin > 0 && std::ranges::count(viable, true) > 0) {
       budget_.check();
       const Word& events = checker_.events_of(run[--begin]);
-      for (auto event = events.rbegin(); event != events.rend(); ++event) viable = viable_before(*event, viable);
+      for (auto event = events.rbegin(); event != events.rend(); ++event)
+        viable = viable_before(*event, viable);
     }
     const WordView points = WordView(run).subspan(begin, end - begin);
     return {{points.begin(), points.end()}, std::ranges::count(viable, true) > 0, ends_run};
@@ -81,7 +87,8 @@ class PlanProver {
   [[nodiscard]] std::vector<bool> viable_before(Id event, const std::vector<bool>& viable) const {
     std::vector<bool> before(viable.size());
     for (State state = 0; state < viable.size(); ++state) {
-      before[state] = std::ranges::any_of(automaton_.targets[state][event], [&](State to) { return viable[to]; });
+      before[state] =
+          std::ranges::any_of(automaton_.targets[state][event], [&](State to) { return viable[to]; });
     }
     return before;
   }

@@ -22,8 +22,8 @@ LegalTest legal_command(const std::string& command, const Budget& budget) {
 }
 
 Explained first_legal(EditSearch& search, WordView trace, std::size_t top, std::size_t max_candidates,
-                      const std::function<std::vector<std::string>(const Explanation&)>& spell, const LegalTest& legal,
-                      const Budget& budget) {
+                      const std::function<std::vector<std::string>(const Explanation&)>& spell,
+                      const LegalTest& legal, const Budget& budget) {
   std::map<std::string, bool> verdicts;
   const auto is_legal = [&](const Explanation& candidate) {
     const std::vector<std::string> names = spell(candidate);

@@ -7,7 +7,9 @@ namespace misstep {
 using sat::Literal;
 
 SilentFree::SilentFree(const Automaton& automaton, bool prefix)
-    : events(automaton.events().size()), targets(automaton.size(), std::vector<Word>(events + 1)), may_end(automaton.size()) {
+    : events(automaton.events().size()),
+      targets(automaton.size(), std::vector<Word>(events + 1)),
+      may_end(automaton.size()) {
   std::vector<State> met_from(automaton.size(), kNone);
   for (State state = 0; state < automaton.size(); ++state) {
     Word closure{state};
@@ -25,9 +27,14 @@ SilentFree::SilentFree(const Automaton& automaton, bool prefix)
   }
 }
 
-PlanEncoding::PlanEncoding(const LabelledProgram& program, const SilentFree& automaton, const EditRules& rules,
-                           std::map<Side, Id> slots, const Budget& budget)
-    : program_(program), automaton_(automaton), rules_(rules), slot_counts_(std::move(slots)), solver_(budget), minimiser_(solver_) {}
+PlanEncoding::PlanEncoding(const LabelledProgram& program, const SilentFree& automaton,
+                           const EditRules& rules, std::map<Side, Id> slots, const Budget& budget)
+    : program_(program),
+      automaton_(automaton),
+      rules_(rules),
+      slot_counts_(std::move(slots)),
+      solver_(budget),
+      minimiser_(solver_) {}
 
 const std::vector<PlanEncoding::Slot>& PlanEncoding::slots_of(Id point) {
   std::vector<Slot>& slots = slots_[point];
@@ -72,7 +79,8 @@ void PlanEncoding::add_insertion_slots(Side side, std::vector<Slot>& slots) {
     auto& choices = slots.emplace_back().choices;
     const Literal empty = solver_.fresh();
     choices.push_back({empty, kNone});
-    for (Id event = 0; event < automaton_.events; ++event) choices.push_back({solver_.fresh(), event, side.second});
+    for (Id event = 0; event < automaton_.events; ++event)
+      choices.push_back({solver_.fresh(), event, side.second});
     solver_.add({-earlier_empty, empty});
     minimiser_.add_cost(-empty, *price);
     earlier_empty = empty;

@@ -33,8 +33,10 @@ class PnmlReader final : public XmlVisitor {
 
   void open(const XmlTag& tag) override {
     line_ = tag.line;
-    if (open_.empty() && tag.name != "pnml") fail(line_, "expected a <pnml> document, found " + excerpt(tag.name));
-    if (tag.name == "net" && open_.size() == 1 && ++nets_ > 1) fail(line_, "the file holds a second net; keep one");
+    if (open_.empty() && tag.name != "pnml")
+      fail(line_, "expected a <pnml> document, found " + excerpt(tag.name));
+    if (tag.name == "net" && open_.size() == 1 && ++nets_ > 1)
+      fail(line_, "the file holds a second net; keep one");
     const std::string_view parent = open_.empty() ? std::string_view{} : open_.back();
     if (parent == "net" || parent == "page") {
       open_node(tag);
@@ -73,14 +75,19 @@ class PnmlReader final : public XmlVisitor {
   }
 
  private:
-  [[noreturn]] void fail(std::size_t line, std::string_view cause) const { throw InputError({path_, line}, cause); }
+  [[noreturn]] void fail(std::size_t line, std::string_view cause) const {
+    throw InputError({path_, line}, cause);
+  }
 
   void open_node(const XmlTag& tag) {
     if (tag.name == "place" || tag.name == "transition") {
       begin({.kind = std::string(tag.name), .id = std::string(tag["id"])});
     } else if (tag.name == "arc") {
       check_arc_type(tag["type"]);
-      begin({.kind = "arc", .id = std::string(tag["source"]), .target = std::string(tag["target"]), .tokens = 1});
+      begin({.kind = "arc",
+             .id = std::string(tag["source"]),
+             .target = std::string(tag["target"]),
+             .tokens = 1});
     } else if (tag.name == "referencePlace" || tag.name == "referenceTransition") {
       references_.emplace(tag["id"], tag["ref"]);
     }
@@ -94,7 +101,8 @@ class PnmlReader final : public XmlVisitor {
 
   void set(std::string_view property, std::string_view text) {
     if (property == "name") element_.name = text;
-    if (property == "initialMarking" || property == "inscription" || property == "place") element_.tokens = count(text);
+    if (property == "initialMarking" || property == "inscription" || property == "place")
+      element_.tokens = count(text);
     if (property == "finalMarking") element_.final_tokens = count(text);
     if (property == "arctype") check_arc_type(text);
   }
@@ -112,7 +120,8 @@ class PnmlReader final : public XmlVisitor {
       marked_final_.push_back(element.final_tokens);
     } else {
       transitions_.add(element.id);
-      net_.transitions.push_back({element.silent || element.name.empty() ? kNone : net_.events.add(element.name)});
+      net_.transitions.push_back(
+          {element.silent || element.name.empty() ? kNone : net_.events.add(element.name)});
     }
   }
 
@@ -120,7 +129,8 @@ class PnmlReader final : public XmlVisitor {
     if (text.starts_with("Default,")) text.remove_prefix(8);  // PIPE names the colour of its tokens
     const auto number = parse_integer(text);
     if (!number || *number < 0 || *number > kMaxTokens) {
-      fail(line_, fmt::format("a count of tokens is {}; write a whole number from 0 to {}", excerpt(text), kMaxTokens));
+      fail(line_, fmt::format("a count of tokens is {}; write a whole number from 0 to {}", excerpt(text),
+                              kMaxTokens));
     }
     return static_cast<Id>(*number);
   }
@@ -140,8 +150,8 @@ class PnmlReader final : public XmlVisitor {
     const Id place = places_.find(resolved(takes ? arc.id : arc.target));
     const Id transition = transitions_.find(resolved(takes ? arc.target : arc.id));
     if (place == kNone || transition == kNone) {
-      fail(arc.line, fmt::format("the arc from {} to {} does not join a place and a transition", excerpt(arc.id),
-                                 excerpt(arc.target)));
+      fail(arc.line, fmt::format("the arc from {} to {} does not join a place and a transition",
+                                 excerpt(arc.id), excerpt(arc.target)));
     }
     auto& arcs = takes ? net_.transitions[transition].takes : net_.transitions[transition].gives;
     const auto twin = std::ranges::find(arcs, place, &PetriNet::Arc::place);
@@ -158,7 +168,8 @@ class PnmlReader final : public XmlVisitor {
       PetriNet::Marking& marking = net_.finals.emplace_back(places_.size());
       for (const Element& entry : entries) {
         const Id place = places_.find(resolved(entry.id));
-        if (place == kNone) fail(entry.line, "the final marking names the unknown place " + excerpt(entry.id));
+        if (place == kNone)
+          fail(entry.line, "the final marking names the unknown place " + excerpt(entry.id));
         marking[place] = entry.tokens;
       }
     }
@@ -173,9 +184,10 @@ class PnmlReader final : public XmlVisitor {
       for (const PetriNet::Arc arc : transition.takes) sinks[arc.place] = 0;
     }
     if (const auto found = std::ranges::count(sinks, 1U); found != 1) {
-      fail(0, fmt::format("the net has no final marking, and {} that no arc leaves; add <finalmarkings><marking>"
-                          "<place idref=\"ID\"><text>1</text></place></marking></finalmarkings> to its <net>",
-                          counted(static_cast<std::uint64_t>(found), "place")));
+      fail(0,
+           fmt::format("the net has no final marking, and {} that no arc leaves; add <finalmarkings><marking>"
+                       "<place idref=\"ID\"><text>1</text></place></marking></finalmarkings> to its <net>",
+                       counted(static_cast<std::uint64_t>(found), "place")));
     }
     const auto sink = static_cast<Id>(std::ranges::find(sinks, 1U) - sinks.begin());
     net_.notes.push_back(fmt::format("{}:1: the net has no final marking; assuming one token in {}", path_,

@@ -36,7 +36,9 @@ void read_by_pattern(LogBuilder& log) {
   const Fields fields = choose_fields(names, "group", log, 0);
 
   std::vector<re2::StringPiece> groups(names.size() + 1);
-  const auto group = [&](std::size_t field) { return std::string_view(groups[field + 1].data(), groups[field + 1].size()); };
+  const auto group = [&](std::size_t field) {
+    return std::string_view(groups[field + 1].data(), groups[field + 1].size());
+  };
   LogBuilder::Record record;
   std::uint64_t matched = 0;
   std::uint64_t skipped = 0;
@@ -51,7 +53,8 @@ void read_by_pattern(LogBuilder& log) {
     fill_record(fields, group, record);
     log.add(record, number);
   });
-  if (matched == 0 && skipped > 0) log.fail(0, fmt::format("the pattern matches no line of the {} here", grouped(skipped)));
+  if (matched == 0 && skipped > 0)
+    log.fail(0, fmt::format("the pattern matches no line of the {} here", grouped(skipped)));
   log.skipped(skipped, "the pattern");
 }
 

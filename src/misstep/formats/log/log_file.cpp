@@ -15,8 +15,9 @@ std::string format_of(const std::string& path, const LogOptions& options) {
   }
   if (!options.format.empty()) return options.format;
   static const std::map<std::string, std::string> kFormats{
-      {".txt", "events"},   {".trace", "events"}, {".seq", "sequences"}, {".csv", "csv"}, {".tsv", "csv"},
-      {".jsonl", "jsonl"},  {".ndjson", "jsonl"}, {".json", "jsonl"},    {".xes", "xes"}, {".strace", "strace"}};
+      {".txt", "events"}, {".trace", "events"}, {".seq", "sequences"}, {".csv", "csv"},
+      {".tsv", "csv"},    {".jsonl", "jsonl"},  {".ndjson", "jsonl"},  {".json", "jsonl"},
+      {".xes", "xes"},    {".strace", "strace"}};
   const std::string extension = extension_of(path);
   if (kFormats.contains(extension)) return kFormats.at(extension);
   if (extension.empty() && options.event.empty() && options.cases.empty()) return "events";
@@ -27,7 +28,9 @@ void read_file(const std::string& format, LogBuilder& log) {
   const LogOptions& options = log.options();
   if (format == "events" || format == "sequences") {
     if (!options.event.empty() || !options.cases.empty() || !options.label.empty() || !options.time.empty()) {
-      log.fail(0, "plain events have no fields; give --format or --pattern, or drop --event, --case, --label and --time");
+      log.fail(0,
+               "plain events have no fields; give --format or --pattern, or drop --event, --case, --label "
+               "and --time");
     }
     return read_plain_events(log, format == "sequences");
   }
@@ -57,7 +60,8 @@ std::map<std::uint32_t, std::string> quote_lines(const Log& log, const std::set<
   std::map<std::uint32_t, std::string> quoted;
   for (auto line = wanted.begin(); line != wanted.end();) {
     const Log::File& file = log.file_of(*line);
-    const auto end = std::find_if(line, wanted.end(), [&](std::uint32_t at) { return &log.file_of(at) != &file; });
+    const auto end =
+        std::find_if(line, wanted.end(), [&](std::uint32_t at) { return &log.file_of(at) != &file; });
     if (!file.kept_text.empty()) {
       const std::vector<std::string_view> kept = split(file.kept_text, '\n');
       for (; line != end && *line - file.lines_before < kept.size(); ++line) {

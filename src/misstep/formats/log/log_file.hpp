@@ -35,7 +35,8 @@ struct LogOptions {
                            const Budget& budget = Budget());
 
 /// The text of the `wanted` lines of `log`, as far as they are records and can still be had.
-[[nodiscard]] std::map<std::uint32_t, std::string> quote_lines(const Log& log, const std::set<std::uint32_t>& wanted,
+[[nodiscard]] std::map<std::uint32_t, std::string> quote_lines(const Log& log,
+                                                               const std::set<std::uint32_t>& wanted,
                                                                const std::string& encoding = "");
 
 }  // namespace misstep

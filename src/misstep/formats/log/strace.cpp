@@ -36,8 +36,9 @@ class StraceReader {
   explicit StraceReader(LogBuilder& log) : log_(log), options_(log.options()) {
     for (const std::string& field : options_.cases) check_field(field);
     if (!options_.label.empty()) check_field(options_.label);
-    by_process_ = !options_.cases.empty() &&
-                  std::ranges::all_of(options_.cases, [](const std::string& key) { return key == "pid" || key == "none"; });
+    by_process_ = !options_.cases.empty() && std::ranges::all_of(options_.cases, [](const std::string& key) {
+      return key == "pid" || key == "none";
+    });
   }
 
   void read() {
@@ -46,20 +47,24 @@ class StraceReader {
       if (const auto call = lines.read(line, number)) keep(*call);
     });
     while (const auto call = lines.take_unfinished()) keep(*call);
-    if (!has_calls_ && lines.foreign_lines() > 0) log_.fail(0, "no line is a system call as strace prints it");
+    if (!has_calls_ && lines.foreign_lines() > 0)
+      log_.fail(0, "no line is a system call as strace prints it");
     std::ranges::stable_sort(calls_, {}, &Call::line);
     for (const Call& call : calls_) apply(call);
-    if (has_calls_ && !has_events_) log_.fail(0, "no descriptor is opened here; --case pid makes each process a case");
+    if (has_calls_ && !has_events_)
+      log_.fail(0, "no descriptor is opened here; --case pid makes each process a case");
     log_.skipped(lines.foreign_lines(), "a system call");
     if (unopened_ > 0) {
-      log_.note(0, fmt::format("skipped {} on descriptors whose opening is not in the trace", counted(unopened_, "call")));
+      log_.note(0, fmt::format("skipped {} on descriptors whose opening is not in the trace",
+                               counted(unopened_, "call")));
     }
   }
 
  private:
   void check_field(const std::string& field) const {
     if (field == "pid" || field == "fd" || field == "path" || field == "address" || field == "none") return;
-    log_.fail(0, fmt::format("there is no field {}; strace's fields are pid, fd, path and address", excerpt(field)));
+    log_.fail(0, fmt::format("there is no field {}; strace's fields are pid, fd, path and address",
+                             excerpt(field)));
   }
 
   /// A call that other lines interrupt opens a descriptor when it ends, and does all else when it begins.
@@ -69,7 +74,8 @@ class StraceReader {
     if (by_process_ ? !call.error.empty() : effect.kind == Kind::kNothing) return;
     const bool opens = effect.kind == Kind::kOpen;
     calls_.push_back({effect, call.pid, texts_.add(call.name), texts_.add(opens ? first_string(call) : ""),
-                      texts_.add(call.address), static_cast<std::uint32_t>(opens ? call.last_line : call.first_line)});
+                      texts_.add(call.address),
+                      static_cast<std::uint32_t>(opens ? call.last_line : call.first_line)});
   }
 
   /// Lines without an id are the first process's, which is then the one whose creation was not seen.
@@ -89,11 +95,18 @@ class StraceReader {
           if (number >= 0) open(*table, number, call);
         }
         break;
-      case Kind::kThread: tables_[first] = table; break;
-      case Kind::kFork: tables_[first] = inherited(*table); break;
+      case Kind::kThread:
+        tables_[first] = table;
+        break;
+      case Kind::kFork:
+        tables_[first] = inherited(*table);
+        break;
       case Kind::kExecute:
-      case Kind::kCloseRange: close_several(*table, call); break;
-      default: use(*table, first, call);
+      case Kind::kCloseRange:
+        close_several(*table, call);
+        break;
+      default:
+        use(*table, first, call);
     }
   }
 
@@ -130,7 +143,8 @@ class StraceReader {
   void close_several(Table& table, const Call& call) {
     const auto [first, last] = call.effect.descriptors;
     for (auto& [number, opened] : table) {
-      if (call.effect.kind == Kind::kExecute ? !opened.close_on_exec : number < first || number > last) continue;
+      if (call.effect.kind == Kind::kExecute ? !opened.close_on_exec : number < first || number > last)
+        continue;
       opened.close_on_exec = true;
       if (!call.effect.close_on_exec) close_unasked(opened, number, call);
     }
@@ -153,11 +167,12 @@ class StraceReader {
   }
 
   [[nodiscard]] std::string case_name(const Call& call, std::int64_t number, Id path) const {
-    return fmt::format("{}fd {} from line {}{}", call.pid == 0 ? "" : fmt::format("pid {} ", call.pid), number, call.line,
-                       texts_[path].empty() ? "" : " (" + texts_[path] + ")");
+    return fmt::format("{}fd {} from line {}{}", call.pid == 0 ? "" : fmt::format("pid {} ", call.pid),
+                       number, call.line, texts_[path].empty() ? "" : " (" + texts_[path] + ")");
   }
 
-  [[nodiscard]] std::string field(const std::string& name, const Call& call, std::int64_t number, Id path) const {
+  [[nodiscard]] std::string field(const std::string& name, const Call& call, std::int64_t number,
+                                  Id path) const {
     if (name == "pid" || name == "fd") return std::to_string(name == "pid" ? call.pid : number);
     return name == "none" ? "" : texts_[name == "path" ? path : call.address];
   }

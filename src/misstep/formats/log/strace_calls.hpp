@@ -12,12 +12,12 @@ namespace misstep {
 struct DescriptorEffect {
   enum class Kind : std::uint8_t {
     kNothing,
-    kOpen,       ///< of `descriptors`, one or two
-    kUse,        ///< of the first
-    kSetFlags,   ///< a use that sets or clears `close_on_exec`
-    kClose,      ///< of the first
-    kMisuse,     ///< a use or close of the first that failed because it is not open
-    kCloseRange, ///< from the first to the second; with `close_on_exec`, only marks them
+    kOpen,        ///< of `descriptors`, one or two
+    kUse,         ///< of the first
+    kSetFlags,    ///< a use that sets or clears `close_on_exec`
+    kClose,       ///< of the first
+    kMisuse,      ///< a use or close of the first that failed because it is not open
+    kCloseRange,  ///< from the first to the second; with `close_on_exec`, only marks them
     kExecute,
     kFork,    ///< the first is the child's id
     kThread,  ///< likewise, for a child that shares the descriptors

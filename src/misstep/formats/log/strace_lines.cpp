@@ -65,14 +65,16 @@ bool starts_call(std::string_view line) {
 std::optional<SystemCall> StraceLines::read(std::string_view line, std::size_t number) {
   const std::string joined = cut_.empty() ? std::string() : std::exchange(cut_, {}).append(line);
   line = trim(joined.empty() ? line : joined);
-  if (const std::size_t message = line.rfind("strace: Process "); message != kNowhere && line.ends_with("tached")) {
+  if (const std::size_t message = line.rfind("strace: Process ");
+      message != kNowhere && line.ends_with("tached")) {
     cut_ = line.substr(0, message);
     return std::nullopt;
   }
   const std::int64_t pid = take_pid(line);
   const std::string_view address = take_stamps(line);
   if (line.starts_with("<... ")) return resume(pid, line.substr(5), number);
-  if (line.empty() || line.starts_with("---") || line.starts_with("+++") || line.starts_with('>')) return std::nullopt;
+  if (line.empty() || line.starts_with("---") || line.starts_with("+++") || line.starts_with('>'))
+    return std::nullopt;
 
   const bool unfinished = line.ends_with(" ...>");
   if (!starts_call(line) || (!unfinished && find_result(line) == kNowhere)) {
@@ -91,7 +93,8 @@ std::optional<SystemCall> StraceLines::resume(std::int64_t pid, std::string_view
   // On standard error, strace prints ids only while there are several processes, so one half may lack it.
   auto half = unfinished_.contains(pid) ? unfinished_.find(pid) : unfinished_.find(0);
   if (half == unfinished_.end() && pid == 0) {
-    half = std::ranges::find_if(unfinished_, [&](const auto& entry) { return entry.second.text.starts_with(opening); });
+    half = std::ranges::find_if(unfinished_,
+                                [&](const auto& entry) { return entry.second.text.starts_with(opening); });
   }
   if (half == unfinished_.end() || !half->second.text.starts_with(opening)) return std::nullopt;
   pid = std::max(pid, half->first);

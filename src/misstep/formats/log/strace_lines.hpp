@@ -19,8 +19,8 @@ struct SystemCall {
   std::size_t last_line = 0;
 };
 
-/// Reads strace's lines, with or without `-f`, `-o`, `-t`, `-r`, `-i`, `-n`, `-T`, `-y` and `-k`, and joins the
-/// halves of a call that was `<unfinished ...>`.
+/// Reads strace's lines, with or without `-f`, `-o`, `-t`, `-r`, `-i`, `-n`, `-T`, `-y` and `-k`, and joins
+/// the halves of a call that was `<unfinished ...>`.
 class StraceLines {
  public:
   /// The call that `line` finishes, if any.

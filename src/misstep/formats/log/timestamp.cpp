@@ -49,7 +49,8 @@ std::optional<Timestamp> read_number(std::string_view text) {
   if (whole && rest.empty()) return Timestamp{*whole, fraction};
   double value = 0;
   const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || stop != text.data() + text.size() || !(std::abs(value) < 9e18)) return std::nullopt;
+  if (error != std::errc{} || stop != text.data() + text.size() || !(std::abs(value) < 9e18))
+    return std::nullopt;
   const double floor = std::floor(value);
   return Timestamp{static_cast<std::int64_t>(floor), static_cast<std::int32_t>((value - floor) * kBillion)};
 }
@@ -57,7 +58,8 @@ std::optional<Timestamp> read_number(std::string_view text) {
 /// The place, from 1, of the name that `word` abbreviates; or 0.
 template <std::size_t kCount>
 int place_among(const std::array<std::string_view, kCount>& names, std::string_view word) {
-  const auto found = std::ranges::find_if(names, [&](std::string_view name) { return name.starts_with(word); });
+  const auto found =
+      std::ranges::find_if(names, [&](std::string_view name) { return name.starts_with(word); });
   return word.size() < 3 || found == names.end() ? 0 : static_cast<int>(found - names.begin()) + 1;
 }
 
@@ -96,7 +98,8 @@ struct Parts {
       const std::string_view minute = take_digits(text);
       return read_clock(digits, minute, eat(text, ":") ? take_digits(text) : "0", text);
     }
-    if (digits.size() == 6 && count == 3) return read_clock(digits.substr(0, 2), digits.substr(2, 2), digits.substr(4), text);
+    if (digits.size() == 6 && count == 3)
+      return read_clock(digits.substr(0, 2), digits.substr(2, 2), digits.substr(4), text);
     if (digits.size() == 8 && count == 0) {
       numbers = {digits.substr(0, 4), digits.substr(4, 2), digits.substr(6)};
       count = 3;
@@ -107,7 +110,8 @@ struct Parts {
     return true;
   }
 
-  bool read_clock(std::string_view hours, std::string_view minute, std::string_view second, std::string_view& text) {
+  bool read_clock(std::string_view hours, std::string_view minute, std::string_view second,
+                  std::string_view& text) {
     has_clock = true;
     hour = value_of(hours);
     nanoseconds = take_fraction(text);
@@ -129,9 +133,11 @@ struct Parts {
 
   bool read_word(const std::string& word) {
     using Text = std::string_view;
-    static constexpr std::array<Text, 12> kMonths{"january", "february", "march",     "april",   "may",      "june",
-                                                  "july",    "august",   "september", "october", "november", "december"};
-    static constexpr std::array<Text, 7> kDays{"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"};
+    static constexpr std::array<Text, 12> kMonths{"january",   "february", "march",    "april",
+                                                  "may",       "june",     "july",     "august",
+                                                  "september", "october",  "november", "december"};
+    static constexpr std::array<Text, 7> kDays{"monday", "tuesday",  "wednesday", "thursday",
+                                               "friday", "saturday", "sunday"};
     static constexpr std::array<Text, 9> kIgnored{"t", "z", "utc", "gmt", "at", "st", "nd", "rd", "th"};
     if (word == "am" || word == "pm") {
       hour = hour % 12 + (word == "pm" ? 12 : 0);
@@ -157,11 +163,13 @@ std::optional<std::int32_t> plain_day(const Parts& parts) {
   if (parts.named_month > 0) {
     if (parts.count == 1) return day_number("2000", parts.named_month, first);
     if (parts.count != 2) return std::nullopt;
-    return first.size() == 4 ? day_number(first, parts.named_month, second) : day_number(second, parts.named_month, first);
+    return first.size() == 4 ? day_number(first, parts.named_month, second)
+                             : day_number(second, parts.named_month, first);
   }
   if (parts.count == 0 && parts.has_clock) return 0;
   if (parts.count != 3) return std::nullopt;
-  return first.size() == 4 ? day_number(first, value_of(second), third) : day_number(third, value_of(second), first);
+  return first.size() == 4 ? day_number(first, value_of(second), third)
+                           : day_number(third, value_of(second), first);
 }
 
 }  // namespace
