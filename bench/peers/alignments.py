@@ -27,7 +27,9 @@ def main() -> None:
         variant=alignments.Variants.VERSION_DIJKSTRA_LESS_MEMORY,
     )
     seconds = time.process_time() - start
-    json.dump({"seconds": seconds, "distance": sum(each["cost"] // DEVIATION_COST for each in found)}, sys.stdout)
+    json.dump(
+        {"seconds": seconds, "distance": sum(each["cost"] // DEVIATION_COST for each in found)}, sys.stdout
+    )
 
 
 if __name__ == "__main__":

@@ -24,7 +24,11 @@ class Vending:
             self.credit = min(credit + 1, self.most)
             return "one coin" if credit == 2 else "beep"
         self.credit = 0
-        return ["nothing", "tea", "coffee"][credit] if name == "push" else ["nothing", "one coin", "two coins"][credit]
+        return (
+            ["nothing", "tea", "coffee"][credit]
+            if name == "push"
+            else ["nothing", "one coin", "two coins"][credit]
+        )
 
 
 class Raising(Vending):
@@ -113,7 +117,9 @@ class Learning(unittest.TestCase):
 
 class Explaining(unittest.TestCase):
     def test_each_kind_of_specification(self):
-        result = misstep.explain(misstep.ltl("G (open -> F close)"), [["open", "close"], ["open"]], ops=["insert"])
+        result = misstep.explain(
+            misstep.ltl("G (open -> F close)"), [["open", "close"], ["open"]], ops=["insert"]
+        )
         self.assertEqual((result.distance, result.optimal, bool(result)), (1, True, False))
         self.assertEqual(result.cases[1].explanations[0].edits, [misstep.Edit("insert", 1, "close")])
         self.assertEqual(misstep.explain(misstep.regex("a b"), ["a"], cost={"insert": 7}).distance, 7)
