@@ -6,7 +6,7 @@ option(MISSTEP_TESTS "Build the tests and benchmarks" OFF)
 option(MISSTEP_PYTHON "Build the Python module" OFF)
 option(MISSTEP_FUZZ "Build the fuzzer, and of the library only what it needs" OFF)
 option(MISSTEP_UNITY "Compile the files of each folder together" ON)
-option(MISSTEP_WERROR "Treat warnings as errors" OFF)
+option(MISSTEP_WERROR "Treat warnings as errors" $ENV{MISSTEP_WERROR})
 set(MISSTEP_SANITIZE "" CACHE STRING "The value for -fsanitize=")
 
 include(cmake/compiler.cmake)
