@@ -69,8 +69,7 @@ TEST(CsvLog, IsTheSameHoweverItWasSaved) {
            "case,event\nNA,open\nb,read\nNA,close\n",
            "case,event\rNA,open\rb,read\rNA,close\r",
            "Case ID;Activity\r\nNA;open\r\nb;read\r\n;\r\nNA;close",
-           "\xef\xbb\xbf"
-           "Export of March\n\ncase\tevent\tnote\nNA\topen\nb\tread\tx\textra\nNA\tclose\t\n",
+           "\uFEFFExport of March\n\ncase\tevent\tnote\nNA\topen\nb\tread\tx\textra\nNA\tclose\t\n",
            "event,note,case\n\"open\",\"two\nlines, \"\"quoted\"\"\",NA\n read ,,b\nclose,,NA\n",
        }) {
     EXPECT_EQ(cases_of("a.csv", text), "NA: open close; b: read") << text;

@@ -46,7 +46,9 @@ class PlanProver {
 
   bool widen(const std::vector<PlanEncoding::Side>& sides) {
     for (const PlanEncoding::Side& side : sides) {
-      if ((slots_.try_emplace(side, 1).first->second *= 2) > kMaxSlots) return false;
+      auto& slots = slots_.try_emplace(side, 1).first->second;
+      slots *= 2;
+      if (slots > kMaxSlots) return false;
     }
     encode();
     return true;
