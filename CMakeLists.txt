@@ -4,7 +4,7 @@ project(misstep VERSION 0.1.0 LANGUAGES CXX
 
 option(MISSTEP_TESTS "Build the tests and benchmarks" OFF)
 option(MISSTEP_PYTHON "Build the Python module" OFF)
-option(MISSTEP_FUZZ "Build the fuzzer, and of the library only what it needs" OFF)
+option(MISSTEP_FUZZ "Build the fuzzer" OFF)
 option(MISSTEP_UNITY "Compile the files of each folder together" ON)
 option(MISSTEP_WERROR "Treat warnings as errors" $ENV{MISSTEP_WERROR})
 set(MISSTEP_SANITIZE "" CACHE STRING "The value for -fsanitize=")
@@ -15,9 +15,6 @@ include(cmake/embed.cmake)
 include(cmake/unity.cmake)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/misstep/*.cpp)
-if(MISSTEP_FUZZ)
-  list(FILTER library_sources INCLUDE REGEX "/src/misstep/(base|box|formats|model|sat|spec)/")
-endif()
 add_library(misstep STATIC ${library_sources})
 add_library(misstep::misstep ALIAS misstep)
 target_compile_features(misstep PUBLIC cxx_std_20)

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 #include <tuple>
 
@@ -11,6 +12,8 @@
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/box/adapter/adapter.hpp"
+#include "misstep/box/model_box.hpp"
+#include "misstep/cluster/shards.hpp"
 #include "misstep/formats/dimacs.hpp"
 #include "misstep/formats/dot_reader.hpp"
 #include "misstep/formats/dot_writer.hpp"
@@ -22,6 +25,8 @@
 #include "misstep/formats/pnml.hpp"
 #include "misstep/formats/runs.hpp"
 #include "misstep/formats/smv.hpp"
+#include "misstep/learn/answer_cache.hpp"
+#include "misstep/reduce/reduce.hpp"
 #include "misstep/spec/expression.hpp"
 #include "misstep/spec/formula.hpp"
 #include "misstep/spec/regex.hpp"
@@ -30,9 +35,11 @@
 namespace misstep::fuzz {
 namespace {
 
-/// The path of a file in memory that holds `bytes` until the next call.
-std::string as_file(std::string_view bytes) {
-  static const Descriptor file(memfd_create("input", MFD_CLOEXEC));
+/// The path of a file in memory that holds `bytes` until the next call with the same `slot`, 0 or 1.
+std::string as_file(std::string_view bytes, std::size_t slot = 0) {
+  static const std::array kFiles{Descriptor(memfd_create("input", MFD_CLOEXEC)),
+                                 Descriptor(memfd_create("input", MFD_CLOEXEC))};
+  const Descriptor& file = kFiles.at(slot);
   if (ftruncate(file.get(), 0) != 0 || lseek(file.get(), 0, SEEK_SET) != 0 || !write_all(file.get(), bytes))
     throw std::runtime_error("cannot make a file in memory");
   return "/proc/self/fd/" + std::to_string(file.get());
@@ -57,7 +64,7 @@ void expect_reads_back(const std::string& written, const Expected& expected, Rer
   throw std::logic_error("this reads back as something else:\n" + written);
 }
 
-std::vector<std::string> transitions_of(const Model& model) {
+std::vector<std::string> spelled_edges(const Model& model) {
   const auto name = [](const Names& names, Id id) { return id == kNone ? "" : "=" + names[id]; };
   std::vector<std::string> all;
   all.reserve(model.edges.size());
@@ -75,8 +82,8 @@ Parser model_named(const char* file) {
   return of_text([file](std::string_view text) {
     const Model model = parse_model(text, file);
     if (!model.has_modules()) std::ignore = Stepper(model);
-    expect_reads_back(write_dot(model), transitions_of(model),
-                      [](const std::string& dot) { return transitions_of(read_dot(dot, "written")); });
+    expect_reads_back(write_dot(model), spelled_edges(model),
+                      [](const std::string& dot) { return spelled_edges(read_dot(dot, "written")); });
   });
 }
 
@@ -94,6 +101,49 @@ Parser log_with(LogOptions options) {
   return [given = std::move(options)](std::string_view bytes) {
     std::ignore = read_log(std::vector{as_file(bytes)}, given);
   };
+}
+
+/// The first line, and the rest.
+std::pair<std::string, std::string> head_and_body(std::string_view bytes) {
+  const std::size_t end = bytes.find('\n');
+  if (end == std::string_view::npos) throw UsageError("expected two lines");
+  return {std::string(bytes.substr(0, end)), std::string(bytes.substr(end + 1))};
+}
+
+/// A pattern, and a log.
+void read_with_pattern(std::string_view bytes) {
+  const auto [pattern, log] = head_and_body(bytes);
+  log_with({.pattern = pattern})(log);
+}
+
+/// A file's name, and its content. Candidates are interesting by chance, so that every pass gets its turn.
+void reduce_by_chance(std::string_view bytes) {
+  constexpr int kMostRuns = 200;
+  const auto [name, content] = head_and_body(bytes);
+  int runs = 0;
+  const Reduction reduced = reduce(content, name, [&](std::string_view candidate, const std::atomic<bool>&) {
+    if (++runs > kMostRuns) throw OutOfBudget("enough runs");
+    return runs == 1 || std::hash<std::string_view>()(candidate) % 16 == 0 ? Interest::kYes : Interest::kNo;
+  });
+  if (reduced.content == content) return;
+  expect_reads_back(reduced.content, true, [&](const std::string& text) {
+    if (reduced.format == ReduceFormat::kDimacs) std::ignore = parse_dimacs(text, name);
+    if (reduced.format == ReduceFormat::kSmv) std::ignore = smv::parse(text, name);
+    return true;
+  });
+}
+
+void load_cache(std::string_view bytes) {
+  static const Model kModel = read_dot("digraph { __start -> s; s -> s [label=\"a/x\"] }", "model");
+  const std::unique_ptr<Box> box = model_box(kModel, kModel.inputs);
+  Driver driver(*box, kModel.outputs);
+  std::ignore = AnswerCache(as_file(bytes), "box", kModel.inputs, driver).sample(3, 0);
+}
+
+/// A result on each line.
+void merge_results(std::string_view bytes) {
+  const auto [first, second] = head_and_body(bytes);
+  std::ignore = merge_shards({as_file(first), as_file(second, 1)});
 }
 
 /// Declarations, a guard and an update, a line each.
@@ -140,6 +190,7 @@ void split_frames(std::string_view bytes) {
 const std::map<std::string, Parser>& parsers() {
   static const std::map<std::string, Parser> kAll{
       {"adapter", of_text([](auto text) { std::ignore = adapter::parse_adapter(text, "file"); })},
+      {"cache", load_cache},
       {"csv", log_with({.format = "csv"})},
       {"dimacs", round_trip(parse_dimacs, print_dimacs)},
       {"dot", model_named("file.dot")},
@@ -154,11 +205,14 @@ const std::map<std::string, Parser>& parsers() {
       {"ltl", of_text([](auto text) { std::ignore = parse_formula(text, {"file"}); })},
       {"mermaid", model_named("file.mmd")},
       {"mscgen", round_trip(read_mscgen, write_mscgen)},
+      {"pattern", read_with_pattern},
       {"plantuml", model_named("file.puml")},
       {"pnml", [](auto bytes) { std::ignore = read_pnml(as_file(bytes)); }},
+      {"reduce", reduce_by_chance},
       {"regex", of_text([](auto text) { std::ignore = parse_regex(text, {"file"}); })},
       {"runs", read_all_runs},
       {"scxml", model_named("file.scxml")},
+      {"shards", merge_results},
       {"smv", round_trip(smv::parse, [](const smv::Module& module) { return smv::print(module); })},
       {"strace", log_with({.format = "strace"})},
       {"time", of_text(read_times)},

@@ -28,7 +28,7 @@ class Explain final : public Command {
     declare_edits(options);
     options.add("--at-least N", explain_.at_least, "Pass if at least N cases conform");
     options.add("--at-most N", explain_.at_most, "Pass if at most N cases conform");
-    options.add("--max-work N", explain_.max_steps,
+    options.add("--max-work N", explain_.max_work,
                 "The effort for one trace where states are too many to write out (5000000)");
     options.add("--show N", show_, "The most traces, edits and deviations to print (10)");
     options.add("-o,--output FILE", output_, "Where to write the answer");

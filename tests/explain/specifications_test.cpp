@@ -274,7 +274,7 @@ TEST(Net, ThatSilentlyMakesTokensForEverEndsWithoutAProof) {
   PetriNet net{.initial = {1, 0, 0}, .finals = {{0, 0, 1}}};
   net.transitions = {{kNone, {{0}}, {{0}, {1}}}, {kNone, {{1}}, {}}, {net.events.add("end"), {{0}}, {{2}}}};
   const ExplainedCases found =
-      explain_cases(Inquiry({"net", net}, make_log({{"end", "end"}})), {.max_steps = 10'000});
+      explain_cases(Inquiry({"net", net}, make_log({{"end", "end"}})), {.max_work = 10'000});
   EXPECT_NE(found.verdict, Conformance::kConforms);
   EXPECT_LE(found.lower_bound, 1U);
   EXPECT_TRUE(!found.optimal || found.distance == 1U);

@@ -151,6 +151,25 @@ TEST(Limits, AFormulaWithTooManyAlternativesGivesNoVerdict) {
   EXPECT_THAT(explained.out, HasSubstr("1 undecided"));
 }
 
+TEST(Limits, AFormulaWithTooManyChoicesIsNotChecked) {
+  const Files files;
+  const std::string model =
+      files.add("a.dot", "digraph { __start -> s\n" + times(13, "s -> s [label=\"a#/b#\"]\n") + "}");
+  const std::string formula = "X (" + times(13, "(X a# | X b#) & ") + "true)";
+  const Outcome outcome = run_capped({"check", "--ltl", formula, "--against", model});
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.out + outcome.err, HasSubstr("automaton is too large"));
+}
+
+TEST(Limits, ASystemThatMayBeInTooManyStatesGivesNoVerdict) {
+  const Files files;
+  const std::string model =
+      files.add("a.dot", "digraph { __start -> s\n" + times(10'010, "s -> t# -> s [label=\"a/x\"]\n") + "}");
+  const Outcome outcome = run_capped({"test", model, "--against", model});
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.out + outcome.err, HasSubstr("over 10,000 configurations"));
+}
+
 TEST(Limits, OptionsAreBounded) {
   for (const auto& [command, limit] :
        std::vector<std::pair<std::string, std::string>>{{"info M -j 1025", "1024"},

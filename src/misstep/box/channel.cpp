@@ -102,13 +102,7 @@ Channel::Got Channel::receive(double deadline) {
     if (const Got got = read_some(); got != Got::kNothing) return got;
     const double start = now();
     if (start >= deadline) return Got::kNothing;
-    for (double at = start; is_quick_ && at >= crowded_until_ && at < start + kQuickSeconds;) {
-      sched_yield();
-      at = now();
-      // Another program took the core, so staying awake costs more than it saves.
-      if (at > start + 10 * kQuickSeconds) crowded_until_ = at + 100 * (at - start);
-      if (const Got got = read_some(); got != Got::kNothing) return got;
-    }
+    if (const Got got = wait_awake(start); got != Got::kNothing) return got;
     const double asleep = now();
     const bool ready = wait_for(from_.get(), POLLIN, std::min(deadline, start + kTickSeconds), budget_);
     is_quick_ = now() < asleep + kQuickSeconds;
@@ -117,6 +111,17 @@ Channel::Got Channel::receive(double deadline) {
     }
   }
   return Got::kEnd;
+}
+
+Channel::Got Channel::wait_awake(double start) {
+  for (double at = start; is_quick_ && at >= crowded_until_ && at < start + kQuickSeconds;) {
+    sched_yield();
+    at = now();
+    // Another program took the core, so staying awake costs more than it saves.
+    if (at > start + 10 * kQuickSeconds) crowded_until_ = at + 100 * (at - start);
+    if (const Got got = read_some(); got != Got::kNothing) return got;
+  }
+  return Got::kNothing;
 }
 
 Channel::Got Channel::read_some() {

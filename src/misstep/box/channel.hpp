@@ -46,6 +46,8 @@ class Channel {
   [[nodiscard]] std::string_view ending() const;
 
  private:
+  /// Polls for a moment after `start`, if the peer tends to answer sooner than a sleeper would wake.
+  Got wait_awake(double start);
   Got read_some();
   Got end();
 

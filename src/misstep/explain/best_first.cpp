@@ -66,7 +66,7 @@ class BestFirst {
     const Node node = queue_.top();
     queue_.pop();
     if (result_.explanations.empty()) result_.lower_bound = node.bound;
-    if (++pops_ % 256 == 0 || steps_ > pursuit_.max_steps) check_limits();
+    if (++pops_ % 256 == 0 || steps_ > pursuit_.max_work) check_limits();
     if (!node.entered) {
       if (!enter(node)) return;
       if (node.at == trace_.size() && liveness_.may_end(node.state, options_.rules.prefix, budget_) &&
@@ -80,7 +80,7 @@ class BestFirst {
   void check_limits() const {
     const std::size_t bytes = 2 * queue_.size() * sizeof(Node) + trail_.bytes() + entries_.bytes() +
                               prefixes_.bytes() + space_.bytes();
-    if (steps_ > pursuit_.max_steps || bytes > budget_.memory()) throw OutOfBudget("the search is too large");
+    if (steps_ > pursuit_.max_work || bytes > budget_.memory()) throw OutOfBudget("the search is too large");
     budget_.check();
   }
 

@@ -24,7 +24,7 @@ struct Pursuit {
   std::size_t top = 1;
   Estimate estimate;  ///< may be empty
   Order order = Order::kFair;
-  std::uint64_t max_steps = std::numeric_limits<std::uint64_t>::max();
+  std::uint64_t max_work = std::numeric_limits<std::uint64_t>::max();
 };
 
 /// A* over pairs of a place in the trace and a state, which builds only the states that it meets. The

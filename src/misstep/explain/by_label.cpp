@@ -15,8 +15,7 @@ Plans find_plans(const LabelledProgram& program, StateSpace& space, const Explai
   Deepening deepening(program, checker, space.events().size(), options.rules);
   std::uint64_t length = 0;
   for (const Word& run : program.runs) length += run.size();
-  const std::uint64_t effort =
-      4 * std::min<std::uint64_t>(options.max_steps, UINT64_MAX / 1000) + 20 * length;
+  const std::uint64_t effort = 4 * std::min<std::uint64_t>(options.max_work, UINT64_MAX / 1000) + 20 * length;
 
   Plans plans = deepening.cheapest(options.top, automaton ? effort : 10 * effort);
   if (plans.proved) return plans;

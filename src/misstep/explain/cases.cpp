@@ -20,7 +20,7 @@ class VariantExplainer {
         options_(options),
         budget_(budget),
         by_inputs_(inquiry.specification().match == Match::kOutputs),
-        search_(make_search(inquiry.specification(), {options.rules, by_inputs_, options.max_steps})) {
+        search_(make_search(inquiry.specification(), {options.rules, by_inputs_, options.max_work})) {
     if (const Formula* formula = inquiry.specification().formula())
       rules_.emplace(*formula, options.rules.prefix);
   }

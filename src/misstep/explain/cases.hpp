@@ -11,7 +11,7 @@ namespace misstep {
 struct ExplainOptions {
   EditRules rules;
   std::size_t top = 1;
-  std::uint64_t max_steps = SearchOptions::kDefaultSteps;
+  std::uint64_t max_work = SearchOptions::kDefaultWork;
   LegalTest legal;  ///< may be empty; with several `jobs` it is called from as many threads
   std::size_t max_candidates = 1000;
   unsigned jobs = 1;

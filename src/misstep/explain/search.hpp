@@ -31,14 +31,14 @@ struct EditRules {
 };
 
 struct SearchOptions {
-  static constexpr std::uint64_t kDefaultSteps = 5'000'000;
+  static constexpr std::uint64_t kDefaultWork = 5'000'000;
 
   EditRules rules;
   /// Whether explanations differ by their runs' inputs, and not by their corrected traces.
   bool by_inputs = false;
   /// The moves that a search of a space too large to write out may try for a trace, beyond an allowance for
   /// the trace's length.
-  std::uint64_t max_steps = kDefaultSteps;
+  std::uint64_t max_work = kDefaultWork;
 };
 
 struct Edit {

@@ -100,7 +100,7 @@ void SpaceSearch::search_large(WordView trace, std::size_t top, const Budget& bu
   if (estimate && attempt(estimate, Order::kDeep, 10 * kShortSearch)) return;
 
   expand_up_to(large_, budget);
-  const std::uint64_t steps = options_.max_steps >> std::min(failures_, kMostHalvings);
+  const std::uint64_t steps = options_.max_work >> std::min(failures_, kMostHalvings);
   const bool affordable = table_ && table_->automaton().move_count() * trace.size() < kAffordableCells;
   if (!affordable && attempt(estimate, estimate ? Order::kDeep : Order::kFair, steps)) return;
   if (table_ && settles(table_->explain(trace, top, budget), best)) return;

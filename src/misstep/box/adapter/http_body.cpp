@@ -1,6 +1,7 @@
 #include "misstep/box/adapter/http_body.hpp"
 
 #include "misstep/base/text.hpp"
+#include "misstep/formats/json.hpp"
 
 namespace misstep::adapter {
 namespace {
@@ -10,14 +11,14 @@ using Kind = Setting::Kind;
 constexpr const char* kJsonType = "application/json";
 constexpr const char* kFormType = "application/x-www-form-urlencoded";
 
-std::string json_text(const Setting& setting) {
-  if (setting.kind == Kind::kText) return '"' + json_escaped(setting.spelling) + '"';
+std::string setting_json(const Setting& setting) {
+  if (setting.kind == Kind::kText) return json_text(setting.spelling);
   if (setting.kind != Kind::kList && setting.kind != Kind::kTable) return setting.spelling;
   const bool list = setting.kind == Kind::kList;
   std::vector<std::string> items;
   items.reserve(setting.items.size());
   for (const Setting& item : setting.items) {
-    items.push_back((list ? "" : '"' + json_escaped(item.key) + "\":") + json_text(item));
+    items.push_back((list ? "" : json_text(item.key) + ":") + setting_json(item));
   }
   return (list ? "[" : "{") + join(items, ",") + (list ? "]" : "}");
 }
@@ -45,7 +46,7 @@ const char* likely_type(std::string_view body) {
 HttpBody read_http_body(const Setting& setting) {
   if (setting.key == "form") return {form_template(setting), kFormType};
   const std::string text =
-      setting.key == "body" || setting.kind == Kind::kText ? setting.text() : json_text(setting);
+      setting.key == "body" || setting.kind == Kind::kText ? setting.text() : setting_json(setting);
   return {Template::from_text(text, setting.where),
           setting.key == "json" ? kJsonType : likely_type(trim(text))};
 }

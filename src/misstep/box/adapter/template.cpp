@@ -7,6 +7,7 @@
 #include "misstep/base/scanner.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/box/adapter/pattern.hpp"
+#include "misstep/formats/json.hpp"
 
 namespace misstep::adapter {
 namespace {
@@ -72,8 +73,9 @@ bool ends_inside_string(std::string_view json) {
 
 std::string as_json(const std::string& value, std::string_view before) {
   static const Pattern kScalar(R"(^(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null)$)", {});
-  if (ends_inside_string(before)) return json_escaped(value);
-  return kScalar.matches(value) ? value : '"' + json_escaped(value) + '"';
+  const std::string quoted = json_text(value);
+  if (ends_inside_string(before)) return quoted.substr(1, quoted.size() - 2);
+  return kScalar.matches(value) ? value : quoted;
 }
 
 std::string protect(const std::string& name, const std::string& value, Context context,
@@ -160,15 +162,6 @@ std::string percent_encoded(std::string_view text, std::string_view also_keep) {
     encoded += keep ? std::string(1, c) : fmt::format("%{:02X}", byte);
   }
   return encoded;
-}
-
-std::string json_escaped(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    if (c == '"' || c == '\\') escaped += '\\';
-    escaped += static_cast<unsigned char>(c) < ' ' ? fmt::format("\\u{:04x}", int{c}) : std::string(1, c);
-  }
-  return escaped;
 }
 
 }  // namespace misstep::adapter

@@ -48,7 +48,5 @@ struct Template {
 
 /// `text` with every byte percent-encoded but RFC 3986's unreserved ones and those in `also_keep`.
 [[nodiscard]] std::string percent_encoded(std::string_view text, std::string_view also_keep = {});
-/// `text` for the inside of a JSON string.
-[[nodiscard]] std::string json_escaped(std::string_view text);
 
 }  // namespace misstep::adapter

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 #include <optional>
-#include <ranges>
 
 #include "misstep/base/text.hpp"
 #include "misstep/formats/import/diagram_syntax.hpp"
@@ -20,6 +19,23 @@ bool is_among(std::string_view word, std::string_view words) {
 std::string without_spaces(std::string text) {
   std::erase_if(text, is_space);
   return text;
+}
+
+/// Takes the first line off `text`. It ends in LF, CRLF or CR.
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line(text.begin(),
+                              std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }));
+  text.remove_prefix(line.size());
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+  return line;
+}
+
+bool has_start_mark(std::string_view text) {
+  constexpr std::string_view kMark = "@startuml";
+  for (std::size_t at = text.find('@'); at != kNowhere; at = text.find('@', at + 1)) {
+    if (lower(text.substr(at, kMark.size())) == kMark) return true;
+  }
+  return false;
 }
 
 /// Nothing if `line` says something about the machine. Otherwise what ends the block that it opens, in lower
@@ -55,14 +71,14 @@ class TextReader {
 
   DiagramText read(std::string_view text) {
     const bool mermaid = dialect_ == Dialect::kMermaid;
-    const std::string lines =
-        replace_all(replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n"), kNoBreakSpace, " ");
-    bool inside = !mermaid && lower(lines).find("@startuml") == kNowhere;
+    bool inside = !mermaid && !has_start_mark(text);
     bool found = inside;
-    for (const auto raw : std::views::split(lines, '\n')) {
+    while (!text.empty()) {
       ++number_;
+      const std::string_view raw = take_line(text);
       if (raw.empty()) continue;
-      const std::string_view line = trim({raw.begin(), raw.end()});
+      const std::string spaced = replace_all(raw, kNoBreakSpace, " ");
+      const std::string_view line = trim(spaced);
       const std::string start = lower(line.substr(0, line.find_first_of(" \t;(%")));
       if (mermaid ? start == "statediagram" || start == "statediagram-v2" : start == "@startuml") {
         if (found)
