@@ -164,7 +164,9 @@ void run_expressions(std::string_view text) {
 void read_times(std::string_view text) {
   TimeReader reader("");
   for (const std::string_view line : split(text, '\n')) {
-    if (const auto time = reader.read(line)) std::ignore = time->key(true);
+    const std::optional<Timestamp> time = reader.read(line);
+    if (!time) return;
+    std::ignore = time->key(reader.orders().at(0));
   }
 }
 

@@ -76,7 +76,7 @@ class Explain final : public Command {
     options.add("--case FIELD", log_.cases, "A field of the key that slices the log into cases; or none");
     options.add("--label FIELD", log_.label, "The field of the program point");
     options.add("--time FIELD", log_.time, "The field by which each case is sorted; or none");
-    options.choice("--date-order ORDER", log_.date_order, {"dmy", "mdy"},
+    options.choice("--date-order ORDER", log_.date_order, {"dmy", "mdy", "ymd"},
                    "How to read a date like 01/02/2024");
     options.choice("--header ANSWER", header_, {"yes", "no"},
                    "Whether a table with numbered columns has a header");

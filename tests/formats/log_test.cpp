@@ -67,6 +67,7 @@ TEST(EventLines, GiveBackLinesThatRiseSlowlyOrJump) {
 TEST(CsvLog, IsTheSameHoweverItWasSaved) {
   for (const char* const text : {
            "case,event\nNA,open\nb,read\nNA,close\n",
+           "Action,Report\ncase,event\nNA,open\nb,read\nNA,close\n",
            "case,event\rNA,open\rb,read\rNA,close\r",
            "Case ID;Activity\r\nNA;open\r\nb;read\r\n;\r\nNA;close",
            "\uFEFFExport of March\n\ncase\tevent\tnote\nNA\topen\nb\tread\tx\textra\nNA\tclose\t\n",
@@ -95,6 +96,22 @@ TEST(CsvLog, AsksWhenTheOrderDependsOnHowDatesAreRead) {
   EXPECT_THAT(cases_of("a.csv", text), EndsWith("give --date-order dmy or mdy"));
   EXPECT_EQ(cases_of("a.csv", text, {.date_order = "dmy"}), ": b a");
   EXPECT_EQ(cases_of("a.csv", text + "c,02/13/2024\n"), ": a b c");
+}
+
+TEST(CsvLog, AsksAboutAShortYearInFrontOnlyIfThatIsLikely) {
+  const std::string text = "event,timestamp\na,24-03-31\nb,24-04-01\n";
+  EXPECT_THAT(cases_of("a.csv", text), EndsWith("give --date-order dmy, mdy or ymd"));
+  EXPECT_EQ(cases_of("a.csv", text, {.date_order = "ymd"}), ": a b");
+  EXPECT_EQ(cases_of("a.csv", "event,timestamp\nb,01/04/24\na,31/03/24\n"), ": a b");
+}
+
+TEST(CsvLog, DoesNotSortTimesThatMayHaveStartedAgain) {
+  const auto sorted = [](const std::string& rows) { return cases_of("a.csv", "event,timestamp\n" + rows); };
+  EXPECT_THAT(sorted("a,23:59:58\nb,00:00:02\n"), HasSubstr("a.csv:3: the times have no date"));
+  EXPECT_THAT(sorted("c,00:00:05\nb,00:00:02\na,23:59:58\n"), HasSubstr("a.csv:4: the times have no date"));
+  EXPECT_THAT(sorted("a,Dec 31 09:00\nb,Jan 1 09:00\n"), HasSubstr("a.csv:3: the times have no year"));
+  EXPECT_EQ(sorted("a,06:00\nb,22:00\n"), ": a b");
+  EXPECT_EQ(sorted("b,10:00\na,09:00\n"), ": a b");
 }
 
 TEST(CsvLog, ErrorsNameTheLineAndTheCause) {
@@ -189,6 +206,17 @@ TEST(StraceLog, AForkedChildHasItsOwnDescriptors) {
             "pid 10 fd 4 from line 5: pipe2; pid 10 fd 5 from line 5: pipe2; pid 10 fd 3 from line 6: dup2");
   EXPECT_EQ(cases_of("a.strace", text, {.cases = {"pid"}}), "10: openat clone pipe2 dup2; 11: read execve");
   EXPECT_EQ(cases_of("a.strace", "hello\n"), "a.strace:1: no line is a system call as strace prints it");
+}
+
+TEST(StraceLog, FindsCallsBehindTheProgramsOwnOutput) {
+  const char* const text = R"log(working (1 of 2)... openat(AT_FDCWD, "a", O_RDONLY) = 3
+doneread(3,  <unfinished ...>
+50%<... read resumed>"", 1) = 0
+stat("close(3)", {}) = 0
+vmsplice(3, [], 1, 0) = 0
+99close(3) = 0
+)log";
+  EXPECT_THAT(cases_of("a.strace", text), EndsWith("fd 3 from line 1 (a): openat read close"));
 }
 
 PetriNet net_of(const std::string& more) {

@@ -72,13 +72,25 @@ Inquiry::Inquiry(Specification specification, Log log, bool ignore_unknown)
     notes_.push_back(fmt::format("{}:1: names must match exactly, but the log has {}",
                                  log_.files.front().path, list_some(misses)));
   }
-  if (found.empty() || events().size() < known_ + found.size()) return;
+  const bool shares_event = events().size() < known_ + found.size();
+  if (shares_event) note_absent_events(found);
+  if (shares_event || found.empty()) return;
   const Location where{log_.files.front().path};
   const std::string cause =
       fmt::format("the log shares no event with {}. The log has: {}. The specification has: {}",
                   specification_.name, list_some(found.all()), list_some(space->events().all()));
   if (space->other_event() == kNone) throw InputError(where, cause);
   notes_.push_back(where.file + ":1: " + cause);
+}
+
+// A formula allows any event, so a mistyped one would go unnoticed.
+void Inquiry::note_absent_events(const Names& found) {
+  if (specification_.formula() == nullptr) return;
+  std::vector<std::string> absent = specification_.formula()->events.all();
+  std::erase_if(absent, [&](const std::string& name) { return found.find(name) != kNone; });
+  if (absent.empty()) return;
+  notes_.push_back(fmt::format("{}:1: the formula names events that the log never has: {}",
+                               log_.files.front().path, list_some(absent)));
 }
 
 void Inquiry::choose_match(const Model& model) {

@@ -31,6 +31,7 @@ class Inquiry {
   [[nodiscard]] WordView searched(const Log::Case& of, Word& copy) const;
 
  private:
+  void note_absent_events(const Names& found);
   void choose_match(const Model& model);
   void number_events(const Names& known);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <numeric>
 
@@ -166,18 +167,37 @@ void LogBuilder::count_cases() {
   for (Log::Case& each : log_.cases) each.first = std::exchange(first, first + each.size);
 }
 
-void LogBuilder::sort_by_time(const Log::Case& of, std::span<Id> events) const {
-  const auto sorted = [&](bool month_first) {
+void LogBuilder::refuse_wrapped_times(const Log::Case& of, std::span<const Id> events) const {
+  const auto seconds = [&](Id event) { return static_cast<double>(times_[event].seconds); };
+  const auto wraps = [&](Id one, Id next) {
+    return 2 * std::abs(seconds(one) - seconds(next)) > static_cast<double>(clock_.period());
+  };
+  if (clock_.period() == 0 || std::ranges::is_sorted(events, {}, seconds)) return;
+  const auto last = std::ranges::adjacent_find(events, wraps);
+  if (last == events.end()) return;
+  throw InputError(
+      log_.where(log_.lines[last[1]]),
+      fmt::format("the times have no {}, and those of case {} may start again here; write whole dates, "
+                  "or give --time none to keep the order of the file",
+                  clock_.period() > 86'400 ? "year" : "date", excerpt(of.name)));
+}
+
+void LogBuilder::sort_by_time(const Log::Case& of, std::span<Id> events,
+                              std::span<const DateOrder> readings) const {
+  const auto sorted = [&](DateOrder reading) {
     std::vector<Id> order(events.begin(), events.end());
-    std::ranges::stable_sort(order, {}, [&](Id event) { return times_[event].key(month_first); });
+    std::ranges::stable_sort(order, {}, [&](Id event) { return times_[event].key(reading); });
     return order;
   };
-  const std::vector<Id> order = sorted(!clock_.may_be_day_first());
-  if (clock_.ambiguous() && order != sorted(true)) {
-    throw InputError(log_.where(of.line),
-                     fmt::format("the order of case {} depends on whether dates like {} put the "
-                                 "day or the month first; give --date-order dmy or mdy",
-                                 excerpt(of.name), excerpt(clock_.example())));
+  refuse_wrapped_times(of, events);
+  const std::vector<Id> order = sorted(readings[0]);
+  for (const DateOrder other : readings.subspan(1)) {
+    if (clock_.example().empty() || order == sorted(other)) continue;
+    throw InputError(
+        log_.where(of.line),
+        fmt::format("the order of case {} depends on how to read dates like {}; give --date-order {}",
+                    excerpt(of.name), excerpt(clock_.example()),
+                    readings.back() == kYearFirst ? "dmy, mdy or ymd" : "dmy or mdy"));
   }
   std::ranges::copy(order, events.begin());
 }
@@ -193,8 +213,9 @@ std::vector<Id> LogBuilder::order_of_events() {
   if (times_.empty()) return order;
   if (times_.size() != order.size())
     fail(0, "only some of the logs have times; give --time none, or one at a time");
+  const std::vector<DateOrder> readings = clock_.orders();
   for (const Log::Case& each : log_.cases)
-    sort_by_time(each, std::span(order).subspan(each.first, each.size));
+    sort_by_time(each, std::span(order).subspan(each.first, each.size), readings);
   return order;
 }
 

@@ -68,7 +68,8 @@ class LogBuilder {
   void switch_to(Id of);
   void count_cases();
   [[nodiscard]] std::vector<Id> order_of_events();
-  void sort_by_time(const Log::Case& of, std::span<Id> events) const;
+  void refuse_wrapped_times(const Log::Case& of, std::span<const Id> events) const;
+  void sort_by_time(const Log::Case& of, std::span<Id> events, std::span<const DateOrder> readings) const;
 
   const LogOptions& options_;
   bool several_files_;

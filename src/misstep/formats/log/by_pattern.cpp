@@ -34,6 +34,8 @@ void read_by_pattern(LogBuilder& log) {
     throw UsageError("--pattern has no group for the event; write one as in (?P<event>open|close)");
   }
   const Fields fields = choose_fields(names, "group", log, 0);
+  if (fields.keys.empty() && log.options().cases.empty() && pattern.NamedCapturingGroups().size() > 1)
+    log.note(0, "the whole log is one case; --case names the group of the cases");
 
   std::vector<re2::StringPiece> groups(names.size() + 1);
   const auto group = [&](std::size_t field) {

@@ -89,7 +89,15 @@ class CsvReader {
     for (std::size_t at = first_line_; at <= lines_.size(); ++at) feed(lines_[at - 1], at);
   }
 
-  /// Looks for a row that names the fields, and of several for the one with the most cells filled.
+  /// A title may hold the word "Action" too, but hardly the other fields.
+  [[nodiscard]] std::pair<int, bool> fitness(const Row& row) const {
+    const auto is_field = [&](const std::string& cell) {
+      return is_usual_field(cell) || std::ranges::count(options_.cases, cell) > 0;
+    };
+    return {std::min(2, static_cast<int>(std::ranges::count_if(row.cells, is_field))), row.filled() > 1};
+  }
+
+  /// Looks for a row that names the fields, and of several for the first of the fittest.
   bool find_named_header(const std::vector<Sample>& samples) {
     const std::optional<std::string> name = named_field(options_);
     if (!name || options_.header == false) return false;
@@ -97,7 +105,7 @@ class CsvReader {
     for (const Sample& sample : samples) {
       for (const Row& row : std::span(sample.rows).first(std::min(sample.rows.size(), kMaxTitleRows))) {
         if (!(name->empty() ? find_event_field(row.cells, options_) : find_field(row.cells, *name))) continue;
-        if (best != nullptr && (best->filled() > 1 || row.filled() == 1)) continue;
+        if (best != nullptr && fitness(*best) >= fitness(row)) continue;
         best = &row;
         rows_.emplace(sample.separator);
       }

@@ -74,6 +74,10 @@ class JsonReader {
   void read_line(std::string_view line, std::size_t number) {
     object record;
     if (const auto error = parser_.parse(line.data(), line.size()).get(record)) {
+      if (trim(line).starts_with('['))
+        log_.fail(number, "this is a JSON list; write one object on each line, as `jq -c '.[]'` does");
+      if (error == simdjson::NUMBER_ERROR)
+        log_.fail(number, "a number here is malformed or needs over 64 bits; put a long id in quotes");
       log_.fail(number, fmt::format("expected one JSON object on each line, found {} ({})", excerpt(line),
                                     simdjson::error_message(error)));
     }

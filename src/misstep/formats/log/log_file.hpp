@@ -22,7 +22,7 @@ struct LogOptions {
   std::vector<std::string> cases;
   std::string label;
   std::string time;        ///< "none" keeps the order of the file
-  std::string date_order;  ///< dmy or mdy
+  std::string date_order;  ///< dmy, mdy or ymd
   std::string lifecycle;   ///< the one transition to keep, or "all"
   std::optional<bool> header;
   Match runs = Match::kInputs;  ///< which side of a recorded run makes the events

@@ -1,5 +1,6 @@
 #include "misstep/formats/log/strace_calls.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "misstep/base/names.hpp"
@@ -17,19 +18,23 @@ Names names_in(std::string_view list) {
   return names;
 }
 
-bool returns_descriptor(const SystemCall& call) {
+const Names& opening_calls() {
   static const Names kCalls = names_in(
       "open openat openat2 creat open_by_handle_at open_tree socket accept accept4 dup dup2 dup3 "
       "epoll_create "
       "epoll_create1 eventfd eventfd2 inotify_init inotify_init1 fanotify_init timerfd_create memfd_create "
       "memfd_secret userfaultfd perf_event_open pidfd_open pidfd_getfd io_uring_setup mq_open fsopen fsmount "
       "fspick");
-  return kCalls.find(call.name) != kNone ||
+  return kCalls;
+}
+
+bool returns_descriptor(const SystemCall& call) {
+  return opening_calls().find(call.name) != kNone ||
          (call.name.starts_with("signalfd") && call.arguments.starts_with("-1")) ||
          (call.name.starts_with("fcntl") && call.arguments.find("F_DUPFD") != kNotInCall);
 }
 
-bool takes_descriptor(const SystemCall& call) {
+const Names& using_calls() {
   static const Names kCalls = names_in(
       "read write pread64 pwrite64 readv writev preadv pwritev preadv2 pwritev2 lseek _llseek fstat fstat64 "
       "newfstatat fstatat64 statx fstatfs fsync fdatasync syncfs sync_file_range ftruncate ftruncate64 "
@@ -43,8 +48,10 @@ bool takes_descriptor(const SystemCall& call) {
       "epoll_wait epoll_pwait epoll_pwait2 inotify_add_watch inotify_rm_watch timerfd_settime "
       "timerfd_gettime "
       "io_uring_enter io_uring_register pidfd_send_signal close");
-  return kCalls.find(call.name) != kNone;
+  return kCalls;
 }
+
+bool takes_descriptor(const SystemCall& call) { return using_calls().find(call.name) != kNone; }
 
 std::int64_t leading_number(std::string_view text) {
   text = trim(text);
@@ -58,6 +65,21 @@ std::array<std::int64_t, 2> leading_pair(std::string_view text) {
 }
 
 }  // namespace
+
+std::string_view call_at_end(std::string_view text) {
+  constexpr std::size_t kLongest = 20;
+  // Those that `descriptor_effect` names, and then those whose names end in another's.
+  static const Names kOthers = names_in(
+      "pipe pipe2 socketpair close_range execve execveat fork vfork clone clone3 signalfd signalfd4 "
+      "mq_timedsend process_vm_readv process_vm_writev vmsplice oldfstat");
+  for (std::size_t length = std::min(kLongest, text.size()); length > 0; --length) {
+    const std::string_view name = text.substr(text.size() - length);
+    if (using_calls().find(name) != kNone || opening_calls().find(name) != kNone ||
+        kOthers.find(name) != kNone)
+      return name;
+  }
+  return {};
+}
 
 DescriptorEffect descriptor_effect(const SystemCall& call) {
   const std::string_view name = call.name;

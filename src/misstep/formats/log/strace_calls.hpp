@@ -28,6 +28,9 @@ struct DescriptorEffect {
   std::array<std::int64_t, 2> descriptors{-1, -1};
 };
 
+/// The longest name of a call with such an effect that `text` ends in; empty if there is none.
+[[nodiscard]] std::string_view call_at_end(std::string_view text);
+
 [[nodiscard]] DescriptorEffect descriptor_effect(const SystemCall& call);
 
 /// The first string among a call's arguments, as written: the path, for one that opens a file.

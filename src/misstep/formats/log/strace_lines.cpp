@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "misstep/base/text.hpp"
+#include "misstep/formats/log/strace_calls.hpp"
 
 namespace misstep {
 namespace {
@@ -60,6 +61,25 @@ bool starts_call(std::string_view line) {
   return stop != line.begin() && stop != line.end() && *stop == '(';
 }
 
+/// On standard error, strace goes on where the program has left a line unfinished: "working... close(3) = 0".
+std::string_view without_program_output(std::string_view line) {
+  std::string_view own = line;
+  take_pid(own);
+  take_stamps(own);
+  if (own.starts_with("<... ") || own.starts_with('>')) return line;
+  if (starts_call(own)) {
+    const std::string_view name = own.substr(0, own.find('('));
+    if (const std::string_view known = call_at_end(name); known.empty() || known == name) return line;
+  }
+  if (const std::size_t at = line.find("[pid "); at != kNowhere) return line.substr(at);
+  if (const std::size_t at = line.find("<... "); at != kNowhere) return line.substr(at);
+  for (std::size_t open = line.find('('); open != kNowhere; open = line.find('(', open + 1)) {
+    const std::string_view name = call_at_end(line.substr(0, open));
+    if (!name.empty()) return line.substr(open - name.size());
+  }
+  return line;
+}
+
 }  // namespace
 
 std::optional<SystemCall> StraceLines::read(std::string_view line, std::size_t number) {
@@ -70,6 +90,7 @@ std::optional<SystemCall> StraceLines::read(std::string_view line, std::size_t n
     cut_ = line.substr(0, message);
     return std::nullopt;
   }
+  line = without_program_output(line);
   const std::int64_t pid = take_pid(line);
   const std::string_view address = take_stamps(line);
   if (line.starts_with("<... ")) return resume(pid, line.substr(5), number);

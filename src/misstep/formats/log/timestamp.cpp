@@ -11,6 +11,7 @@
 namespace misstep {
 namespace {
 
+constexpr std::int64_t kDay = 86'400;
 constexpr std::int32_t kBillion = 1'000'000'000;
 
 bool eat(std::string_view& text, std::string_view any_of) {
@@ -174,23 +175,63 @@ std::optional<std::int32_t> plain_day(const Parts& parts) {
 
 }  // namespace
 
+TimeReader::TimeReader(std::string_view order)
+    : readings_{{{order.empty() || order == "dmy"},
+                 {order.empty() || order == "mdy"},
+                 {order.empty() || order == "ymd"}}} {}
+
+std::optional<Timestamp> TimeReader::read_date(const std::array<std::string_view, 3>& numbers) {
+  const auto& [first, second, third] = numbers;
+  const std::array days{day_number(third, value_of(second), first),
+                        day_number(third, value_of(first), second),
+                        day_number(first, value_of(second), third)};
+  std::optional<std::int32_t> base;
+  std::array<std::int32_t, 3> shifts{};
+  for (std::size_t order = 0; order < days.size(); ++order) {
+    Reading& reading = readings_[order];
+    reading.fits &= days[order].has_value();
+    if (!reading.fits) continue;
+    const std::int32_t day = days[order].value_or(0);
+    reading.first_day = std::min(reading.first_day, day);
+    reading.last_day = std::max(reading.last_day, day);
+    base = base.value_or(day);
+    shifts[order] = day - *base;
+  }
+  if (!base) return std::nullopt;
+  return Timestamp{*base * kDay, 0, shifts[kMonthFirst], shifts[kYearFirst]};
+}
+
 std::optional<Timestamp> TimeReader::read(std::string_view text) {
   if (const auto number = read_number(text)) return number;
   Parts parts;
   if (!parts.read(text)) return std::nullopt;
-  std::optional<std::int32_t> day = plain_day(parts);
-  std::int32_t shift = 0;
-  const auto& [first, second, third] = parts.numbers;
-  if (parts.count == 3 && parts.named_month == 0 && first.size() <= 2 && !(parts.dotted && day_first_)) {
-    const std::optional<std::int32_t> other = day_number(third, value_of(first), second);
-    day_first_ &= day.has_value();
-    month_first_ &= other.has_value();
-    if (!day_first_) day = month_first_ ? other : std::nullopt;
-    if (day_first_ && month_first_) shift = *other - *day;
-    if (shift != 0 && example_.empty()) example_ = text;
+  std::optional<Timestamp> time;
+  if (parts.count == 3 && parts.named_month == 0 && parts.numbers[0].size() <= 2 &&
+      !(parts.dotted && readings_[kDayFirst].fits)) {
+    time = read_date(parts.numbers);
+    if (time && example_.empty() && (time->days_if_month_first != 0 || time->days_if_year_first != 0))
+      example_ = text;
+  } else if (const std::optional<std::int32_t> day = plain_day(parts)) {
+    time = Timestamp{*day * kDay};
+    if (parts.count < 2) period_ = parts.count == 0 ? kDay : 366 * kDay;
   }
-  if (!day) return std::nullopt;
-  return Timestamp{std::int64_t{*day} * 86'400 + parts.hour * 3600 + parts.seconds, parts.nanoseconds, shift};
+  if (!time) return std::nullopt;
+  time->seconds += parts.hour * 3600 + parts.seconds;
+  time->nanoseconds = parts.nanoseconds;
+  return time;
+}
+
+std::vector<DateOrder> TimeReader::orders() const {
+  const auto span = [&](DateOrder order) {
+    return std::int64_t{readings_[order].last_day} - readings_[order].first_day;
+  };
+  std::vector<DateOrder> fitting;
+  for (const DateOrder order : {kDayFirst, kMonthFirst, kYearFirst}) {
+    const auto is_wider = [&](DateOrder other) { return span(other) > span(order); };
+    if (readings_[order].fits && (order != kYearFirst || std::ranges::all_of(fitting, is_wider)))
+      fitting.push_back(order);
+  }
+  return fitting;
 }
 
 }  // namespace misstep

@@ -1,43 +1,62 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace misstep {
 
-/// A time, good only for sorting. A date such as 01/02/2024 is held under both of its readings.
+/// Of the day, month and year in a date that has only numbers.
+enum DateOrder : std::uint8_t { kDayFirst, kMonthFirst, kYearFirst };
+
+/// A time, good only for sorting. A date such as 01/02/24 is held under each of its readings.
 struct Timestamp {
   std::int64_t seconds = 0;
   std::int32_t nanoseconds = 0;
-  std::int32_t days_if_month_first = 0;  ///< to be added
+  std::int32_t days_if_month_first : 12 = 0;  ///< to be added
+  std::int32_t days_if_year_first : 20 = 0;
 
-  [[nodiscard]] std::pair<std::int64_t, std::int32_t> key(bool month_first) const {
-    return {seconds + (month_first ? std::int64_t{days_if_month_first} * 86'400 : 0), nanoseconds};
+  [[nodiscard]] std::pair<std::int64_t, std::int32_t> key(DateOrder order) const {
+    const std::array<std::int64_t, 3> days{0, days_if_month_first, days_if_year_first};
+    return {seconds + days[order] * 86'400, nanoseconds};
   }
 };
 
 /// Reads the times of one log: numbers, ISO 8601, dates with slashes, dots or English names of months, and
-/// times of day with AM or PM and a zone. It learns from them whether the day or the month comes first.
+/// times of day with AM or PM and a zone. It learns from them in which order their dates are written.
 class TimeReader {
  public:
-  /// `order` is "dmy", "mdy", or empty if it is not known.
-  explicit TimeReader(std::string_view order) : day_first_(order != "mdy"), month_first_(order != "dmy") {}
+  /// `order` is "dmy", "mdy", "ymd", or empty if it is not known.
+  explicit TimeReader(std::string_view order);
 
   /// Nothing if `text` is no time, or cannot be in the same order as the dates before it.
   [[nodiscard]] std::optional<Timestamp> read(std::string_view text);
 
-  [[nodiscard]] bool may_be_day_first() const { return day_first_; }
-  [[nodiscard]] bool ambiguous() const { return day_first_ && month_first_ && !example_.empty(); }
-  /// A date that has two readings.
+  /// The orders that fit all dates: at least one, if all could be read. A year of two digits in front, which
+  /// is rare, counts only if it brings the dates closer together than the other orders do.
+  [[nodiscard]] std::vector<DateOrder> orders() const;
+  /// A date that has several readings.
   [[nodiscard]] const std::string& example() const { return example_; }
+  /// The seconds after which the times start again: a day if they have no date, a year if they have no year,
+  /// and otherwise 0.
+  [[nodiscard]] std::int64_t period() const { return period_; }
 
  private:
-  bool day_first_;
-  bool month_first_;
+  struct Reading {
+    bool fits = true;
+    std::int32_t first_day = INT32_MAX;
+    std::int32_t last_day = INT32_MIN;
+  };
+
+  std::optional<Timestamp> read_date(const std::array<std::string_view, 3>& numbers);
+
+  std::array<Reading, 3> readings_;  // by order
   std::string example_;
+  std::int64_t period_ = 0;
 };
 
 }  // namespace misstep
