@@ -4,6 +4,7 @@
 #include "cli/report_files.hpp"
 #include "cli/spec_options.hpp"
 #include "misstep/base/output_file.hpp"
+#include "misstep/formats/model_file.hpp"
 #include "misstep/report/learning.hpp"
 
 namespace misstep::cli {
@@ -15,7 +16,8 @@ class Check final : public Command {
     options.add("PROPERTY", property_, "What must hold: a model, or a .ltl, .re or .pnml file");
     specification_.declare(options);
     options.add("--ignore-unknown", ignore_unknown_, "Skip events that an automaton or net never names");
-    options.add("-o,--output FILE", output_, "Write the model that was learned on the way, as DOT");
+    options.add("-o,--output FILE", output_, "Write the model that was learned on the way, as DOT")
+        .may_replace = "--from";
     arguments_.declare(options);
     reports_.declare(options);
   }
@@ -24,6 +26,7 @@ class Check final : public Command {
     Specification specification = specification_.load(property_);
     const LearnArguments::Job job = arguments_.job(context);
     if (output_ == "-") throw UsageError("-o needs the name of a file: the verdict goes to standard output");
+    check_dot_output(output_);
     OutputFile file(output_);  // first, so that a bad path costs no learning
     reports_.open();
     const CheckResult result =

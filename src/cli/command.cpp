@@ -21,7 +21,7 @@ void Context::declare(Options& options) {
 
 std::vector<std::string> Context::words_without(const std::vector<std::string>& dropped) const {
   std::vector<std::string> words;
-  for (const auto& [names, own] : given) {
+  for (const auto& [names, value, own] : given) {
     if (std::find(dropped.begin(), dropped.end(), names) == dropped.end())
       words.insert(words.end(), own.begin(), own.end());
   }

@@ -17,13 +17,19 @@ enum class Status { kClean = 0, kFound = 1, kBadInput = 2, kNoVerdict = 3 };
 
 /// What every command is given.
 struct Context {
+  /// An option or argument as it was understood.
+  struct Given {
+    std::string names;  ///< of its entry
+    std::string value;
+    std::vector<std::string> words;  ///< that would give it again
+  };
+
   bool json = false;
   std::uint64_t seed = 1;
   std::optional<std::uint32_t> jobs;  ///< at least 1, if given
   std::optional<double> time_limit;
   Budget budget;
-  /// The options and arguments as they were understood: an entry's names, and its words.
-  std::vector<std::pair<std::string, std::vector<std::string>>> given;
+  std::vector<Given> given;
   std::vector<std::string> tail;  ///< what follows `--`
 
   /// Declares the options that set these fields.

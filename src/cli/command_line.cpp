@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "cli/overwriting.hpp"
 #include "misstep/base/error.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/text.hpp"
@@ -47,7 +48,7 @@ void set(const Options::Entry& entry, const std::string& value, Context& context
   } else if (value.starts_with('-')) {
     words = {name + '=' + value};
   }
-  context.given.emplace_back(entry.names, std::move(words));
+  context.given.push_back({entry.names, value, std::move(words)});
 }
 
 void declare(CLI::App& app, const Options::Entry& entry, Context& context) {
@@ -97,6 +98,12 @@ std::unique_ptr<Command> parse_command_line(std::span<char* const> arguments, Co
   } catch (const CLI::CallForHelp&) {
     print(app.help());
     return nullptr;
+  } catch (const CLI::ExtrasError&) {
+    const bool lacks_dashes =
+        about.takes_tail && context.tail.empty() && !app.remaining()[0].starts_with('-');
+    throw UsageError(fmt::format("not expected: {}; {}see `misstep {} --help`",
+                                 printable(join(app.remaining(), " ")),
+                                 lacks_dashes ? "a program to run goes after --; " : "", about.name));
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{}; see `misstep {} --help`", printable(error.what()), about.name));
   }
@@ -105,6 +112,7 @@ std::unique_ptr<Command> parse_command_line(std::span<char* const> arguments, Co
   if (context.jobs && (*context.jobs == 0 || *context.jobs > kMaxJobs)) {
     throw UsageError(fmt::format("-j is {}; write a number from 1 to {}", *context.jobs, kMaxJobs));
   }
+  refuse_overwriting(options, context);
   context.budget = Budget(context.time_limit.value_or(Budget::kForever));
   return command;
 }

@@ -3,6 +3,7 @@
 #include "cli/learn_options.hpp"
 #include "cli/report_files.hpp"
 #include "misstep/base/output_file.hpp"
+#include "misstep/formats/model_file.hpp"
 #include "misstep/report/learning.hpp"
 
 namespace misstep::cli {
@@ -11,7 +12,7 @@ namespace {
 class Learn final : public Command {
  public:
   void declare(Options& options) override {
-    options.add("-o,--output FILE", output_, "Where to write the model, as DOT");
+    options.add("-o,--output FILE", output_, "Where to write the model, as DOT").may_replace = "--from";
     arguments_.declare(options);
     reports_.declare(options);
   }
@@ -19,6 +20,7 @@ class Learn final : public Command {
   Status run(const Context& context) override {
     const LearnArguments::Job job = arguments_.job(context);
     const bool to_file = !output_.empty() && output_ != "-";
+    check_dot_output(output_);
     OutputFile file(output_);  // first, so that a bad path costs no learning
     reports_.open();
     const Learning learning =

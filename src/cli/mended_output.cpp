@@ -13,7 +13,8 @@
 namespace misstep::cli {
 
 void MendedOutput::declare(Options& options) {
-  options.add("-o,--output FILE", path_, "Write the mended model here, with its layout and comments kept");
+  options.add("-o,--output FILE", path_, "Write the mended model here, with its layout and comments kept")
+      .may_replace = "MODEL";
 }
 
 void MendedOutput::check(const Context& context, const std::string& model_file) const {
@@ -34,6 +35,14 @@ void MendedOutput::write(const Model& model, std::span<const EdgeChange> changes
     note(fmt::format("the model is written afresh: these changes could not be made in the text of {}",
                      model.file));
   }
+}
+
+void MendedOutput::write_guess(const Model& model, std::span<const EdgeChange> changes) const {
+  if (!wanted()) return;
+  if (std::error_code ignored; std::filesystem::equivalent(model.file, path_, ignored))
+    return note(fmt::format("no cause is proved, so {} stays as it is; give -o another file", path_));
+  write(model, changes);
+  note(fmt::format("no cause is proved: {} has only the first suspect's changes", path_));
 }
 
 void MendedOutput::skip() const {

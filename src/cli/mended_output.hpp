@@ -20,6 +20,8 @@ class MendedOutput {
   void print_report(const std::string& report) const;
   /// Writes `model` after `changes`, if that is wanted, and tells the user if its layout is lost.
   void write(const Model& model, std::span<const EdgeChange> changes) const;
+  /// `write` for changes that are not proved: it says so, and leaves the model's own file alone.
+  void write_guess(const Model& model, std::span<const EdgeChange> changes) const;
   /// Tells the user that there is nothing to write.
   void skip() const;
 

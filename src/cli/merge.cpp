@@ -11,12 +11,14 @@ class Merge final : public Command {
  public:
   void declare(Options& options) override {
     options.argument("RESULTS", results_, "What each `misstep test --shard I/N --json` printed");
+    options.add("--same-system", same_system_,
+                "Shards that ran other commands or addresses still ran one system");
     reports_.declare(options);
   }
 
   Status run(const Context& context) override {
     reports_.open();
-    const Merged merged = merge_shards(results_);
+    const Merged merged = merge_shards(results_, same_system_);
     print(context.json ? merged.json : merged.text);
     return reports_.write(
         {.command = "merge", .subject = results_[0], .status = status_of(merged.verdict), .text = [&] {
@@ -26,6 +28,7 @@ class Merge final : public Command {
 
  private:
   std::vector<std::string> results_;
+  bool same_system_ = false;
   ReportFiles reports_;
 };
 

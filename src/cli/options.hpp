@@ -21,6 +21,7 @@ class Options {
     std::vector<std::string> choices;
     bool required = false;
     bool repeats = false;
+    std::string may_replace;  ///< for a file to write: the names of the one input that it may be
 
     [[nodiscard]] bool is_argument() const { return !names.starts_with('-'); }
     [[nodiscard]] bool is_flag() const { return !is_argument() && value.empty(); }

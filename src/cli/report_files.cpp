@@ -1,5 +1,11 @@
 #include "cli/report_files.hpp"
 
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "misstep/base/input_file.hpp"
+#include "misstep/base/text.hpp"
 #include "misstep/report/colour.hpp"
 
 namespace misstep::cli {
@@ -9,6 +15,17 @@ Finding::Kind kind_of(const ReportFiles::Content& content) {
   if (content.status == Status::kFound) return Finding::Kind::kFail;
   if (content.status != Status::kClean) return Finding::Kind::kNoVerdict;
   return content.part ? Finding::Kind::kPart : Finding::Kind::kPass;
+}
+
+// Someone who takes the option for a flag names a file of their own: `merge --junit shard-*.json`.
+void expect_no_other_file(std::string_view option, const std::string& path, std::string_view extension,
+                          std::string_view mark) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored) || lower(path).ends_with(extension)) return;
+  const std::string start = lower(ByteReader(path).next().substr(0, 200));
+  if (start.empty() || start.find(mark) != std::string::npos) return;
+  throw UsageError(fmt::format("{0} would overwrite {1}, which is no earlier report; write {0} FILE{2}",
+                               option, printable(path), extension));
 }
 
 }  // namespace
@@ -21,8 +38,8 @@ void ReportFiles::declare(Options& options) {
 void ReportFiles::open() {
   if (page_path_ == "-" || junit_path_ == "-")
     throw UsageError("--report and --junit need the name of a file: the answer goes to standard output");
-  if (!page_path_.empty() && page_path_ == junit_path_)
-    throw UsageError("--report and --junit name the same file");
+  expect_no_other_file("--report", page_path_, ".html", "<!doctype html");
+  expect_no_other_file("--junit", junit_path_, ".xml", "<testsuite");
   if (!page_path_.empty()) page_.emplace(page_path_);
   if (!junit_path_.empty()) junit_.emplace(junit_path_);
 }

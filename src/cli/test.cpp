@@ -22,6 +22,7 @@
 #include "misstep/formats/plain_model.hpp"
 #include "misstep/formats/runs.hpp"
 #include "misstep/formats/suite_file.hpp"
+#include "misstep/identify/survey.hpp"
 #include "misstep/model/observable.hpp"
 #include "misstep/report/colour.hpp"
 #include "misstep/report/test_report.hpp"
@@ -68,14 +69,15 @@ class Test final : public Command {
 
     const TestPlan plan = make_plan(context);
     const std::string job = shard_.empty() && checkpoint_.empty() ? "" : job_id(model_, plan, test_.suite);
+    const std::string system = job.empty() ? "" : box_fingerprint(box_);
     const TestResult result = checkpoint_.empty() ? test_with(model_, plan, *boxes[0], test_, context.budget)
-                                                  : test_from({checkpoint_, job, box_fingerprint(box_)},
-                                                              model_, plan, *boxes[0], test_, context.budget);
+                                                  : test_from({checkpoint_, job, system}, model_, plan,
+                                                              *boxes[0], test_, context.budget);
     if (shard_.empty() || !context.json) return report(context, result);
     use_colour(false);
     const std::string replay = replay_command(context, result);
     print(shard_json(test_json(model_, result, replay), test_text(model_, result, replay), result, plan, job,
-                     test_.portion.share));
+                     system, test_.portion.share));
     return write_reports(result, replay);
   }
 
@@ -182,13 +184,21 @@ class Test final : public Command {
                            .page = [&] { return test_page(model_, result); }});
   }
 
+  // A mistyped name makes such a state, and the pass then says less than the user thinks.
+  void note_blind_spots() const {
+    for (const Remark& remark : blind_spots(model_))
+      note(fmt::format("{}:{}: note: {}", remark.where.file, remark.where.line, printable(remark.text)));
+  }
+
   Status report(const Context& context, const TestResult& result) {
     const std::string replay = replay_command(context, result);
     output_.print_report(context.json ? test_json(model_, result, replay)
                                       : test_text(model_, result, replay));
     if (const NamedDiagnosis found = named_diagnosis(model_, result); !found.changes.empty()) {
-      output_.write(found.model, found.changes);
+      result.diagnosis.proved_for_states > 0 ? output_.write(found.model, found.changes)
+                                             : output_.write_guess(found.model, found.changes);
     } else if (result.verdict == Verdict::kPass) {
+      if (!covers_) note_blind_spots();
       output_.write(test_.drawn ? *test_.drawn : model_, {});
     } else {
       output_.skip();

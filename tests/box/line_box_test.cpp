@@ -45,6 +45,11 @@ TEST(LineBox, DropsColoursAndWhiteSpace) {
             "a b");
 }
 
+TEST(LineBox, SpellsOutBytesThatAreNotUtf8) {
+  EXPECT_EQ(System(shell(R"(read x; printf 'ferm\351\n'; read x; printf 'ferm\303\251\n')")).run("aa"),
+            "ferm\\xe9 fermé");
+}
+
 TEST(LineBox, HearsProgramsThatDoNotFlush) {
   EXPECT_EQ(System(python("for x in sys.stdin: print(x.strip().upper())")).run("ab"), "A B");
   EXPECT_EQ(System({.command = {"sed", "s/a/x/"}}).run("ab"), "x b");

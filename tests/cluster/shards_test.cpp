@@ -55,6 +55,15 @@ TEST_F(Shards, OneFailureIsEnough) {
   EXPECT_EQ(merged.field("/suspects/0/output"), "\"soup\"");
 }
 
+TEST_F(Shards, OfDifferentBuildsPassOnlyIfTheUserVouchesForThem) {
+  const std::string first = shard("1/2");
+  const std::string second = shard("2/2", files_.add("rebuilt.dot", read_text(kModel) + "\n"));
+  const Outcome merged = run_misstep({"merge", first, second});
+  EXPECT_EQ(merged.status, 3);
+  EXPECT_THAT(merged.out, HasSubstr("Shards 1 and 2 ran different commands"));
+  EXPECT_EQ(run_misstep({"merge", "--same-system", first, second}).status, 0);
+}
+
 TEST_F(Shards, OthersAreRefused) {
   const std::string first = shard("1/2");
   for (const auto& [other, message] :

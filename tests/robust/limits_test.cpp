@@ -165,7 +165,7 @@ TEST(Limits, ASystemThatMayBeInTooManyStatesGivesNoVerdict) {
   const Files files;
   const std::string model =
       files.add("a.dot", "digraph { __start -> s\n" + times(10'010, "s -> t# -> s [label=\"a/x\"]\n") + "}");
-  const Outcome outcome = run_capped({"test", model, "--against", model});
+  const Outcome outcome = run_capped({"test", model, "--cover", "--against", model});
   EXPECT_EQ(outcome.status, 3);
   EXPECT_THAT(outcome.out + outcome.err, HasSubstr("over 10,000 configurations"));
 }

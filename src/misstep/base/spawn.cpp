@@ -98,7 +98,12 @@ pid_t spawn(const Program& program, Streams streams, int guardian) {
   if (id > 0 && ::read(failure.read.get(), &error, sizeof error) > 0) reap(id);
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   if (error != 0) {
-    throw UsageError(fmt::format("cannot start {}: {}", excerpt(program.words[0]), system_message(error)));
+    const std::string& path = program.words[0];
+    const bool is_there =
+        error == ENOENT && path.find('/') != std::string::npos && access(path.c_str(), F_OK) == 0;
+    throw UsageError(
+        fmt::format("cannot start {}: {}{}", excerpt(path), system_message(error),
+                    is_there ? "; the file is there, so its #! line names no program, or ends in CRLF" : ""));
   }
   return id;
 }

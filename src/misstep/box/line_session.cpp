@@ -1,11 +1,13 @@
 #include "misstep/box/line_session.hpp"
 
 #include <fmt/core.h>
+#include <unicode/ustring.h>
 
 #include <utility>
 
 #include "misstep/base/error.hpp"
 #include "misstep/base/text.hpp"
+#include "misstep/box/adapter/reply.hpp"
 
 namespace misstep {
 namespace {
@@ -21,6 +23,12 @@ void strip_colours(std::string& text) {
   }
 }
 
+bool is_utf8(const std::string& text) {
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
+  return status != U_INVALID_CHAR_FOUND;
+}
+
 }  // namespace
 
 LineSession::LineSession(Channel channel, std::uint32_t banner_lines, const ReplyLimits& limits)
@@ -31,7 +39,8 @@ LineSession::Heard LineSession::ask(std::string_view line, double seconds) {
   asked_ = line;
   channel_.send(line);
   if (first) channel_.wait_until_read(asked_.size(), limits_.start_seconds);
-  const double deadline = first && input_is_unread() && banner_lines_ == 0 ? 0 : now() + seconds;
+  const bool mute = first && input_is_unread() && channel_.pending().empty();
+  const double deadline = mute && banner_lines_ == 0 ? 0 : now() + seconds;
   Heard heard = hear(deadline);
   for (; heard == Heard::kLine && banner_lines_ > 0; --banner_lines_) heard = hear(deadline);
 
@@ -70,6 +79,7 @@ LineSession::Heard LineSession::hear(double deadline) {
     strip_colours(reply_);
     reply_ = std::string(trim(reply_));
   }
+  if (!is_utf8(reply_)) reply_ = adapter::as_name(reply_);
   return Heard::kLine;
 }
 

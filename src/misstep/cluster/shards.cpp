@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "misstep/base/input_file.hpp"
@@ -21,6 +22,7 @@ struct Shard {
   Json json;
   ShardEnd end = ShardEnd::kNoResult;
   std::string job;
+  std::string system;
   std::uint64_t index = 0;  // from 1
   std::uint64_t count = 0;
   std::string claim;
@@ -46,6 +48,7 @@ Shard read_shard(const std::string& path) {
                 json,
                 end,
                 own.at("job"),
+                own.at("system"),
                 own.at("index"),
                 own.at("count"),
                 json.at("claim"),
@@ -91,7 +94,7 @@ const Shard* best_failure(const std::map<std::uint64_t, Shard>& shards) {
 }
 
 std::string why_no_verdict(const std::map<std::uint64_t, Shard>& shards,
-                           const std::vector<std::uint64_t>& missing) {
+                           const std::vector<std::uint64_t>& missing, bool same_system) {
   std::vector<std::string> reasons;
   if (!missing.empty())
     reasons.push_back(
@@ -99,6 +102,15 @@ std::string why_no_verdict(const std::map<std::uint64_t, Shard>& shards,
   for (const auto& [index, shard] : shards) {
     if (shard.end != ShardEnd::kPassed)
       reasons.push_back(fmt::format("Shard {} has no verdict: {}", index, shard.claim));
+  }
+  const Shard& first = shards.begin()->second;
+  const auto other =
+      std::ranges::find_if(shards, [&](const auto& each) { return each.second.system != first.system; });
+  if (!same_system && other != shards.end()) {
+    reasons.push_back(
+        fmt::format("Shards {} and {} ran different commands, builds or addresses. If those are one system, "
+                    "say so with `misstep merge --same-system`.",
+                    first.index, other->first));
   }
   return join(reasons, "\n");
 }
@@ -124,10 +136,11 @@ Share parse_share(const std::string& text) {
 }
 
 std::string shard_json(const std::string& json, const std::string& text, const TestResult& result,
-                       const TestPlan& plan, const std::string& job, Share share) {
+                       const TestPlan& plan, const std::string& job, const std::string& system, Share share) {
   Json all = Json::parse(json);
   all["shard"] = {{"format", kFormat},
                   {"job", job},
+                  {"system", system},
                   {"index", share.index + 1},
                   {"count", share.count},
                   {"passed", result.verdict == Verdict::kSharePassed || result.verdict == Verdict::kPass},
@@ -145,7 +158,7 @@ ShardEnd shard_end(const std::string& path) {
   }
 }
 
-Merged merge_shards(const std::vector<std::string>& paths) {
+Merged merge_shards(const std::vector<std::string>& paths, bool same_system) {
   const std::map<std::uint64_t, Shard> shards = read_shards(paths);
   const Shard& first = shards.begin()->second;
   const Shard* shown = &first;
@@ -161,7 +174,7 @@ Merged merge_shards(const std::vector<std::string>& paths) {
     if (!shards.contains(index)) missing.push_back(index);
   }
   const Shard* const failed = best_failure(shards);
-  const std::string doubt = why_no_verdict(shards, missing);
+  const std::string doubt = why_no_verdict(shards, missing, same_system);
   const std::string totals = fmt::format("{}, {} in {}", counted(sum.tests, "test"),
                                          counted(sum.inputs, "input"), counted(shards.size(), "shard"));
 

@@ -47,7 +47,10 @@ class Inquiry {
       result_.claim =
           fmt::format("A test failed, but could not be run again to confirm it: {}.", error.what());
     } catch (const NoVerdict& error) {
-      give_up(error.what());
+      if (driver_.outputs()[first.outputs.back()] != Box::kClosed) return give_up(error.what());
+      result_.claim =
+          fmt::format("The system closed on the run below, and could not be asked again: {}", error.what());
+      result_.diagnosis = {};
     }
   }
 

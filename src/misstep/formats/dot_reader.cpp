@@ -24,6 +24,10 @@ class Reader {
     read_kind();
     read_edges();
     read_initial();
+    for (const DotGraph::Slip& slip : graph_.slips) {
+      model_.notes.push_back(fmt::format("{}:{}: the attribute {} is ignored; did you mean {}?", model_.file,
+                                         slip.line, excerpt(slip.written), slip.meant));
+    }
     return std::move(model_);
   }
 

@@ -30,6 +30,18 @@ bool is_keyword(std::string_view text) {
                      [&](std::string_view word) { return spells(text, word); });
 }
 
+/// Whether `text` is `word` with one letter added, dropped, replaced or swapped with the next.
+bool is_slip_for(std::string_view text, std::string_view word) {
+  const auto same = static_cast<std::size_t>(std::ranges::mismatch(text, word).in1 - text.begin());
+  const auto after = [same](std::string_view all, std::size_t skipped) {
+    return all.substr(std::min(same + skipped, all.size()));
+  };
+  const bool swapped = same + 1 < std::min(text.size(), word.size()) && text[same] == word[same + 1] &&
+                       text[same + 1] == word[same] && after(text, 2) == after(word, 2);
+  return swapped || after(text, 1) == after(word, 1) || after(text, 1) == after(word, 0) ||
+         after(text, 0) == after(word, 1);
+}
+
 class Parser {
  public:
   Parser(std::string_view text, const std::string& file) : in_(text, {file}, {"//", "#", "/*", "*/"}) {}
@@ -137,12 +149,27 @@ class Parser {
     return static_cast<Id>(graph_.pool.size() - 1);
   }
 
+  // Any attribute is valid DOT, so a mistyped guard would just be no guard.
+  void note_slip(const Token& name) {
+    for (const std::string_view meant :
+         {"label", "guard", "vars", "push", "cost", "module", "input", "output"}) {
+      if (name.text == "xlabel" || !is_slip_for(name.text, meant) ||
+          std::ranges::count(graph_.slips, meant, &DotGraph::Slip::meant) > 0) {
+        continue;
+      }
+      graph_.slips.push_back({std::string(name.text), meant, name.line});
+    }
+  }
+
   Id assignment(Id list, const Token& name) {
     const Token value = token();
     end_ = value.span.end;
     const auto* const key = std::find_if(kKeys.begin(), kKeys.end(),
                                          [&](std::string_view known) { return spells(name.text, known); });
-    if (key == kKeys.end()) return list;
+    if (key == kKeys.end()) {
+      note_slip(name);
+      return list;
+    }
     return with(list, {graph_.values.add(value.text), kNone, value.span, value.line,
                        static_cast<DotGraph::Key>(key - kKeys.begin()), value.html});
   }

@@ -63,11 +63,19 @@ struct DotGraph {
     bool alone = true;  ///< whether that statement makes no other edge
   };
 
+  /// The first attribute that is nearly `meant`, and is ignored.
+  struct Slip {
+    std::string written;
+    std::string_view meant;
+    std::uint32_t line = 0;
+  };
+
   Names names;  ///< of the nodes
   Names values;
   std::vector<Node> nodes;
   std::vector<Edge> edges;
   std::vector<Attribute> pool;
+  std::vector<Slip> slips;
   Id attributes = kNone;    ///< the graph's own
   std::uint32_t close = 0;  ///< where the last brace stands
 

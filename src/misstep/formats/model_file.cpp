@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "misstep/base/input_file.hpp"
@@ -101,7 +102,9 @@ Model read_model(const std::string& path) {
 
 bool is_written_as_dot(const std::string& path) {
   const Format format = format_by_name(path);
-  return format == Format::kDot || (format == Format::kUnknown && extension_of(path) != ".md");
+  static constexpr std::array kOthers{".md", ".svg", ".png", ".pdf", ".html", ".pnml", ".re", ".ltl"};
+  return format == Format::kDot ||
+         (format == Format::kUnknown && std::ranges::count(kOthers, extension_of(path)) == 0);
 }
 
 void check_model_output(const std::string& path) {
@@ -111,6 +114,12 @@ void check_model_output(const std::string& path) {
     return;
   throw UsageError(
       fmt::format("cannot write {} files; write DOT (.dot) or Mermaid (.mmd, .md)", extension_of(path)));
+}
+
+void check_dot_output(const std::string& path) {
+  if (is_written_as_dot(path)) return check_model_output(path);
+  throw UsageError(fmt::format("this command writes DOT, not {}; name a .dot file, and see `misstep convert`",
+                               extension_of(path)));
 }
 
 void write_model(const Model& model, const std::string& path) {

@@ -21,5 +21,7 @@ void write_model(const Model& model, const std::string& path);
 [[nodiscard]] bool is_written_as_dot(const std::string& path);
 /// Throws the `UsageError` that `write_model` would for that extension.
 void check_model_output(const std::string& path);
+/// Throws `UsageError` if a DOT file could not be read back under that name.
+void check_dot_output(const std::string& path);
 
 }  // namespace misstep

@@ -39,6 +39,17 @@ class Surveyor {
     return std::move(survey_);
   }
 
+  std::vector<Remark> blind_spots() {
+    find_unreachable();
+    for (State state = 0; state < model_.states.size(); ++state) {
+      if (!outgoing_.of(state).empty()) continue;
+      remark("missing", state, [&] {
+        return fmt::format("state {} has no transition, so every test ends there", name(state));
+      });
+    }
+    return std::move(survey_.remarks);
+  }
+
  private:
   template <class Place, class Text>
   void remark(const char* kind, const Place& place, const Text& text) {
@@ -149,5 +160,7 @@ class Surveyor {
 }  // namespace
 
 Survey survey(const Model& model, const Budget& budget) { return Surveyor(model, budget).run(); }
+
+std::vector<Remark> blind_spots(const Model& model) { return Surveyor(model, Budget()).blind_spots(); }
 
 }  // namespace misstep

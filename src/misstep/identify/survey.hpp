@@ -33,4 +33,7 @@ struct Survey {
 /// `model` has no variables, stack or modules. O(m log n), but pairs are searched for a small partial model.
 [[nodiscard]] Survey survey(const Model& model, const Budget& budget = Budget());
 
+/// Of the remarks, those on where no test goes: unreachable states, and states that have no transition.
+[[nodiscard]] std::vector<Remark> blind_spots(const Model& model);
+
 }  // namespace misstep
