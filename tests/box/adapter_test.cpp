@@ -116,6 +116,18 @@ TEST_F(AdapterFile, TheRunsTokenOutlastsAReset) {
   EXPECT_EQ(System(adapter("command = ['cat']\ninputs.'*' = '${run_token}'")).run("a"), "RUN_TOKEN");
 }
 
+TEST_F(AdapterFile, AKeyFromTheEnvironmentIsNeverShown) {
+  const BoxOptions options =
+      script("while read x; do echo $x >&2; echo got $x; done", "inputs.'*' = '${env.MISSTEP_KEY}'");
+  setenv("MISSTEP_KEY", "open-sesame", 1);
+  System system(options);
+  EXPECT_EQ(system.run("a"), "got ${env.MISSTEP_KEY}");
+  EXPECT_THAT(system.diagnostics(), testing::Not(HasSubstr("sesame")));
+  setenv("MISSTEP_KEY", "open-sesame\n", 1);
+  EXPECT_THAT(objection(options, "a"),
+              testing::AllOf(HasSubstr("would break out"), testing::Not(HasSubstr("sesame"))));
+}
+
 TEST_F(AdapterFile, ARestartGetsAFreshScratchFolder) {
   System system(script("cd $1; while read x; do touch $x; echo $WORD $(cat etc/conf) *; done",
                        "files.'etc/conf' = 'set'\nenvironment.WORD = 'env'"));

@@ -83,14 +83,8 @@ void add_adapter(Digest& digest, const std::string& path) {
   const adapter::Adapter read = adapter::read_adapter(path);
   digest.add_file(path);
   for (const auto& [name, value] : read.variables) digest.add(value);
-  adapter::Bindings values = read.variables;
-  for (const char* name : {"port", "scratch", "token", "run_token", "input"})
-    values[name] = fmt::format("${{{}}}", name);
-  for (const auto* command : {&read.command, &read.reset_command}) {
-    std::vector<std::string> words;
-    for (const adapter::Template& word : *command) words.push_back(word.fill(values));
+  for (const std::vector<std::string>& words : read.commands())
     digest.add_command(words, fs::path(path).parent_path());
-  }
 }
 
 }  // namespace

@@ -112,6 +112,18 @@ void read_reset(const Setting& reset, MessageReader& reader, Adapter& adapter) {
 
 }  // namespace
 
+std::vector<std::vector<std::string>> Adapter::commands() const {
+  Bindings values = variables;
+  for (const char* name : {"port", "scratch", "token", "run_token", "input"})
+    values[name] = fmt::format("${{{}}}", name);
+  std::vector<std::vector<std::string>> all;
+  for (const auto* templates : {&command, &reset_command}) {
+    std::vector<std::string>& words = all.emplace_back();
+    for (const Template& word : *templates) words.push_back(word.fill(values));
+  }
+  return all;
+}
+
 Adapter parse_adapter(std::string_view text, const std::string& file) {
   const Setting root = parse_toml(text, file);
   if (const Setting* version = root.find("version");

@@ -83,6 +83,8 @@ struct Adapter {
   std::vector<Message> reset_messages;
 
   [[nodiscard]] bool starts_server() const { return link != Link::kProgram && !command.empty(); }
+  /// The words of `command` and of `reset_command`, with the values that are the same in every run.
+  [[nodiscard]] std::vector<std::vector<std::string>> commands() const;
 };
 
 /// Throws `InputError` at the first mistake, such as a key that means nothing.

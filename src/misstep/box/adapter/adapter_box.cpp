@@ -72,7 +72,7 @@ class AdapterBox final : public Box {
                          exit->text());
     }
     if (was_silent_) text += "A reply did not come in time (reply_timeout).\n";
-    if (!last_frame_.empty()) text += fmt::format("The last reply was {}.\n", excerpt(last_frame_));
+    if (!last_frame_.empty()) text += fmt::format("The last reply was {}.\n", excerpt(masked(last_frame_)));
     explained([this] {
       transport_->expect_no_more(was_silent_ ? adapter_.limits.reply_seconds : kDoubtSeconds);
       if (was_silent_ && !ever_replied_) {
@@ -80,10 +80,21 @@ class AdapterBox final : public Box {
                         adapter_.file + ", and that it does not hold its output in a buffer");
       }
     });
-    return std::string(trim(text + launcher_.log()));
+    return masked(trim(text + launcher_.log()));
   }
 
  private:
+  /// `text` without passwords and keys. A shorter value from the environment could be any part of a reply.
+  [[nodiscard]] std::string masked(std::string_view text) const {
+    constexpr std::size_t kShortestSecret = 8;
+    std::string safe = replace_all(text, run_token_, "RUN_TOKEN");
+    for (const auto& [name, value] : adapter_.variables) {
+      if (name.starts_with("env.") && trim(value).size() >= kShortestSecret)
+        safe = replace_all(safe, trim(value), "${" + name + "}");
+    }
+    return safe;
+  }
+
   /// Runs `action`, and adds what the system logged to a complaint about it.
   template <class Action>
   void explained(const Action& action) {
@@ -92,7 +103,7 @@ class AdapterBox final : public Box {
     } catch (const OutOfBudget&) {
       throw;
     } catch (const NoVerdict& error) {
-      throw NoVerdict(std::string(trim(error.what() + ("\n" + launcher_.log()))));
+      throw NoVerdict(masked(trim(error.what() + ("\n" + launcher_.log()))));
     }
   }
 
@@ -203,8 +214,7 @@ class AdapterBox final : public Box {
   [[nodiscard]] std::string output_of(const Message& message, const Reply& reply) const {
     std::vector<std::string> names;
     for (const Frame& frame : reply.frames) {
-      std::string name = replace_all(name_of(message, frame), values_.at("token"), "TOKEN");
-      name = replace_all(name, run_token_, "RUN_TOKEN");
+      const std::string name = masked(replace_all(name_of(message, frame), values_.at("token"), "TOKEN"));
       if (!name.empty()) names.push_back(name);
     }
     if (message.reply.sorted) std::sort(names.begin(), names.end());

@@ -94,11 +94,11 @@ std::string protect(const std::string& name, const std::string& value, Context c
     case Context::kCookie:
       break;
   }
-  if (value.find_first_of(context == Context::kCookie ? "\r\n\0;"sv : "\r\n\0"sv) == std::string::npos)
-    return value;
+  const std::size_t end = value.find_first_of(context == Context::kCookie ? "\r\n\0;"sv : "\r\n\0"sv);
+  if (end == std::string::npos) return value;
   throw NoVerdict(
-      fmt::format("${{{}}} is {}, which would break out of the line, header or cookie that it is sent in",
-                  printable(name), excerpt(value)));
+      fmt::format("${{{}}} holds {}, which would break out of the line, header or cookie that it is sent in",
+                  printable(name), excerpt(value.substr(end, 1))));
 }
 
 std::string fill_parts(const std::vector<Part>& parts, const Bindings& values, Context context) {
