@@ -1,5 +1,6 @@
 """Test an object against a state machine, learn one from it, or explain a log by its cheapest edits."""
 
+import inspect
 import math
 import os
 import warnings
@@ -62,7 +63,7 @@ def test(
     time_limit: float = math.inf,
 ) -> Tested:
     """Run a complete suite on `system`. A failure is shrunk, and its cause looked for."""
-    return Tested(_core.test(model, system, extra_states, reset_cost, seed, time_limit))
+    return Tested(_core.test(model, _synchronous(system), extra_states, reset_cost, seed, time_limit))
 
 
 def learn(
@@ -74,7 +75,7 @@ def learn(
     time_limit: float = math.inf,
 ) -> Learned:
     """Learn a Mealy machine of `system`. Raises `NoVerdict` if the system is flaky."""
-    answer, model = _core.learn(system, _names(inputs), max_states, seed, time_limit)
+    answer, model = _core.learn(_synchronous(system), _names(inputs), max_states, seed, time_limit)
     if model is None:
         raise NoVerdict(answer[1].rstrip("\n"))
     return Learned(answer, model)
@@ -123,6 +124,12 @@ def _names(names: Iterable[str]) -> list[str]:
     if isinstance(names, str):
         raise TypeError(f"{names!r} is one string; give a list of names")
     return list(names)
+
+
+def _synchronous(system: System) -> System:
+    if inspect.iscoroutinefunction(system.reset) or inspect.iscoroutinefunction(system.step):
+        raise TypeError("reset and step may not be async; have them call an event loop's run_until_complete")
+    return system
 
 
 def _with_warnings(model: Model) -> Model:

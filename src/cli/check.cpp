@@ -35,6 +35,7 @@ class Check final : public Command {
     if (!output_.empty() && result.learning.has_model()) {
       file.write(learning_dot(result.learning));
       file.commit();
+      if (!result.passed()) note(output_ + " holds the model as far as it was learned, which is unproved");
     }
     print(context.json ? check_json(result) : check_text(result));
     const Status unless_broken = result.passed() ? Status::kClean : Status::kNoVerdict;

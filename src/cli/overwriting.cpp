@@ -6,7 +6,9 @@
 #include <filesystem>
 
 #include "misstep/base/error.hpp"
+#include "misstep/base/input_file.hpp"
 #include "misstep/base/text.hpp"
+#include "misstep/box/adapter/adapter.hpp"
 
 namespace misstep::cli {
 namespace {
@@ -14,7 +16,7 @@ namespace {
 /// A word of the command line that may be a path.
 struct Mention {
   std::string path;
-  std::string names;  ///< of its entry; empty for a word after `--`
+  std::string names;  ///< of its entry; empty for a word of a command
 };
 
 /// Also for a file that is still to be made. Devices and pipes can be shared.
@@ -28,17 +30,26 @@ bool is_one_file(const std::string& written, const std::string& other) {
 }
 
 bool writes_file(const Options::Entry& entry) {
-  return entry.names == "-o,--output" || entry.names == "--report" || entry.names == "--junit";
+  return entry.names == "-o,--output" || entry.names == "--report" || entry.names == "--junit" ||
+         entry.names == "--charts";
 }
 
 /// Adds a command's word, and the files that it may name as a shell script or as `--option=FILE`.
-void add_command_word(const std::string& word, const std::string& names, std::vector<Mention>& mentions) {
+void add_command_word(const std::string& word, const std::filesystem::path& folder,
+                      std::vector<Mention>& mentions) {
   const std::string spaced = replace_all(word, "=", " ");
   std::vector<std::string_view> parts = split_words(spaced);
   parts.emplace_back(word);
   for (const std::string_view part : parts) {
-    if (std::error_code ignored; std::filesystem::exists(part, ignored))
-      mentions.push_back({std::string(part), names});
+    if (std::error_code ignored; std::filesystem::exists(folder / part, ignored))
+      mentions.push_back({folder / part, ""});
+  }
+}
+
+void add_adapter_words(const std::string& path, std::vector<Mention>& mentions) {
+  for (const std::vector<std::string>& words : adapter::read_adapter(path).commands()) {
+    for (const std::string& word : words)
+      add_command_word(word, std::filesystem::path(path).parent_path(), mentions);
   }
 }
 
@@ -46,40 +57,61 @@ std::vector<Mention> mentioned_files(const Options& options, const Context& cont
   std::vector<Mention> mentions;
   for (const Options::Entry& entry : options.entries()) {
     const bool is_path = entry.is_argument() || entry.value == "FILE" || entry.value == "MODEL" ||
-                         entry.value == "PATH" || entry.value == "SCRIPT";
+                         entry.value == "PATH" || entry.value == "FOLDER" || entry.value == "SCRIPT";
     for (const Context::Given& given : context.given) {
       if (given.names != entry.names) continue;
       if (is_path) mentions.push_back({given.value, entry.names});
-      if (entry.value == "COMMAND") add_command_word(given.value, entry.names, mentions);
+      if (entry.value == "COMMAND") add_command_word(given.value, "", mentions);
+      if (entry.names == "--adapter") add_adapter_words(given.value, mentions);
     }
   }
   for (const std::string& word : context.tail) add_command_word(word, "", mentions);
   return mentions;
 }
 
-void check_written(const Options::Entry& entry, const std::string& path,
-                   const std::vector<Mention>& mentions) {
-  for (const Mention& other : mentions) {
-    if (other.names == entry.names || !is_one_file(path, other.path)) continue;
-    if (!entry.may_replace.empty() && std::ranges::any_of(mentions, [&](const Mention& allowed) {
-          return allowed.names == entry.may_replace && is_one_file(path, allowed.path);
-        })) {
-      return;
+[[noreturn]] void refuse_writing(const Mention& written, const std::string& used) {
+  throw UsageError(fmt::format("{} {} would overwrite {}, which this command also uses; name another",
+                               split(written.names, ',')[0], printable(written.path), printable(used)));
+}
+
+/// The files to write, but for one that replaces the input that it may.
+std::vector<Mention> guarded_outputs(const Options& options, const std::vector<Mention>& mentions) {
+  std::vector<Mention> outputs;
+  for (const Options::Entry& entry : options.entries()) {
+    for (const Mention& mention : mentions) {
+      const auto is_replaced = [&](const Mention& input) {
+        return !entry.may_replace.empty() && input.names == entry.may_replace &&
+               is_one_file(mention.path, input.path);
+      };
+      if (writes_file(entry) && mention.names == entry.names && std::ranges::none_of(mentions, is_replaced))
+        outputs.push_back(mention);
     }
-    throw UsageError(fmt::format("{} {} would overwrite {}, which this command also uses; name another file",
-                                 split(entry.names, ',')[0], printable(path), printable(other.path)));
   }
+  return outputs;
+}
+
+bool overwrites(const Mention& written, const std::string& used) {
+  if (written.names != "--charts") return is_one_file(written.path, used);
+  const std::string name = std::filesystem::path(used).filename();
+  return name.starts_with("test-") && is_one_file(written.path + "/" + name, used);
 }
 
 }  // namespace
 
 void refuse_overwriting(const Options& options, const Context& context) {
   const std::vector<Mention> mentions = mentioned_files(options, context);
-  for (const Options::Entry& entry : options.entries()) {
-    for (const Mention& mention : mentions) {
-      if (writes_file(entry) && mention.names == entry.names) check_written(entry, mention.path, mentions);
+  const std::vector<Mention> outputs = guarded_outputs(options, mentions);
+  for (const Mention& written : outputs) {
+    for (const Mention& other : mentions) {
+      if (other.names != written.names && overwrites(written, other.path))
+        refuse_writing(written, other.path);
     }
   }
+  watch_reading([outputs](const std::string& path) {
+    for (const Mention& written : outputs) {
+      if (overwrites(written, path)) refuse_writing(written, path);
+    }
+  });
 }
 
 }  // namespace misstep::cli

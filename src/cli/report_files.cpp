@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <filesystem>
+#include <fstream>
 
-#include "misstep/base/input_file.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/report/colour.hpp"
 
@@ -22,7 +23,9 @@ void expect_no_other_file(std::string_view option, const std::string& path, std:
                           std::string_view mark) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored) || lower(path).ends_with(extension)) return;
-  const std::string start = lower(ByteReader(path).next().substr(0, 200));
+  std::array<char, 200> bytes{};
+  const auto size = static_cast<std::size_t>(std::ifstream(path).read(bytes.data(), bytes.size()).gcount());
+  const std::string start = lower({bytes.data(), size});
   if (start.empty() || start.find(mark) != std::string::npos) return;
   throw UsageError(fmt::format("{0} would overwrite {1}, which is no earlier report; write {0} FILE{2}",
                                option, printable(path), extension));

@@ -29,6 +29,11 @@ class Overwriting : public testing::Test {
   const std::map<std::string, std::string> texts_{
       {"m.dot", "// mine\ndigraph { __start -> s; s -> s [label=\"a/x\"] }\n"},
       {"box.sh", "#!/bin/sh\nwhile read -r _; do echo y; done\n"},
+      {"box.toml", "command = ['sh', 'box.sh']"},
+      {"top.dot", "digraph { __start -> s; s [module=\"part.dot\"] }"},
+      {"part.dot", "digraph { __start -> s; s -> t [label=a]; t [shape=doublecircle] }"},
+      {"scene.dot", "digraph { __start -> s; s [msc=\"test-1.msc\"] }"},
+      {"test-1.msc", "msc { a, b; a -> b; } # mine"},
       {"log.csv", "case,event\n1,a\n"},
       {"other.csv", "case,event\n2,a\n"},
       {"runs.jsonl", R"({"inputs": ["a"], "outputs": ["y"]})"}};
@@ -42,7 +47,8 @@ TEST_F(Overwriting, NoCommandWritesOverWhatItUses) {
         "explain --regex a - --format csv -o log.csv <log.csv", "explain --regex a --junit log.csv other.csv",
         "repair m.dot runs.jsonl -o runs.jsonl", "repair m.dot runs.jsonl --report m.dot",
         "repair m.dot runs.jsonl -o new.dot --report ./new.dot", "test m.dot -o box.sh -- sh -c 'sh box.sh'",
-        "learn --against m.dot -o m.dot", "learn --against m.dot --cache new.dot -o new.dot",
+        "learn --against m.dot -o m.dot", "cover top.dot -o part.dot", "cover scene.dot --charts .",
+        "test m.dot --adapter box.toml -o box.sh", "learn --against m.dot --cache new.dot -o new.dot",
         "reduce log.csv -o m.dot --differs-from 'cat m.dot' -- cat {}"}) {
     SCOPED_TRACE(arguments);
     const Outcome outcome = run(arguments);

@@ -28,6 +28,41 @@ TEST(Slips, AMistypedAttributeGetsANote) {
   for (const char* const name : {"xlabel", "pos", "model", "style"}) EXPECT_EQ(notes(name), "");
 }
 
+TEST(Slips, AnAssignmentInADiagramNeverBecomesAnOutput) {
+  const auto cover = [](const std::string& action) {
+    return run_misstep(
+        {"cover", "-", "--count"},
+        "stateDiagram\n[*] --> a\na --> b: set / n = 1\nb --> c: go [n == 0]\nb --> b: clear / " + action);
+  };
+  EXPECT_EQ(cover("n := 0").status, 0);
+  EXPECT_EQ(cover("log(n = 0)").status, 1);
+  for (const char* const action : {"if (late) n = 0", "beep() n--"})
+    EXPECT_THAT(cover(action).err, HasSubstr(":5: cannot honour the assignment to n"));
+}
+
+TEST(Slips, AMistypedAttributeInScxmlIsRefused) {
+  EXPECT_THAT(
+      run_misstep({"info", "-"}, "<scxml><state id='a'><transition event='e' taget='a'/></state></scxml>")
+          .err,
+      HasSubstr("cannot honour the attribute \"taget\""));
+}
+
+TEST(Slips, WhatLiesPastACutOffCounterIsNotCalledUncoverable) {
+  const Outcome outcome = run_misstep(
+      {"cover", "-", "--json"}, "stateDiagram\n[*] --> a\na --> a: up / n++\na --> b: go [n / 10 == 5]");
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_EQ(outcome.field("/uncoverable"), "[]");
+  EXPECT_THAT(outcome.field("/cut_off"), HasSubstr("n within 0.."));
+}
+
+TEST(Slips, APassNamesInputsThatWereNeverSafeToSend) {
+  const Files files;
+  const std::string model = files.add("m.dot", R"(digraph { __start -> a; a -> {b c} [label="go/x"]
+    b -> a [label="p/x"]; c -> a [label="q/x"] })");
+  EXPECT_THAT(run_misstep({"test", model, "--against", model}).out,
+              HasSubstr("leaves it open: p in b, q in c."));
+}
+
 TEST(Slips, AnEventThatOnlyTheFormulaHasGetsANote) {
   EXPECT_THAT(run_misstep({"explain", "--ltl", "G (recieve -> F ship)", "-"}, "ship receive").err,
               HasSubstr("events that the log never has: recieve"));

@@ -246,6 +246,8 @@ TEST(Pnml, ErrorsNameTheLineAndTheCause) {
               EndsWith(":6: the arc from \"p\" to \"q\" does not join a place and a transition"));
   EXPECT_THAT(error("<arc source='q' target='u' type='inhibitor'/>"),
               HasSubstr(":6: an arc of type \"inhibitor\""));
+  EXPECT_THAT(error("<place id='r'><capacity><value>1</value></capacity></place>"),
+              HasSubstr(":6: a place's capacity"));
 }
 
 }  // namespace

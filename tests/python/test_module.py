@@ -89,6 +89,14 @@ class Testing(unittest.TestCase):
                     call(Raising(error))
                 self.assertIs(caught.exception, error)
 
+    def test_an_async_system_is_refused(self):
+        class Async(Vending):
+            async def step(self, name):
+                return name
+
+        with self.assertRaisesRegex(TypeError, "async"):
+            misstep.learn(Async(), ["coin"])
+
     def test_ctrl_c_stops_native_work_and_leaves_the_module_usable(self):
         signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()

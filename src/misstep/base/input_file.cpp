@@ -45,7 +45,16 @@ std::string read_whole(Reader& reader, const std::string& path) {
   return whole;
 }
 
+std::function<void(const std::string&)>& reading_watcher() {
+  static std::function<void(const std::string&)> watcher;
+  return watcher;
+}
+
 }  // namespace
+
+void watch_reading(std::function<void(const std::string&)> watcher) {
+  reading_watcher() = std::move(watcher);
+}
 
 struct ByteReader::Source {
   std::string path;
@@ -70,6 +79,7 @@ ByteReader::ByteReader(const std::string& path) : source_(std::make_unique<Sourc
   archive_read_support_format_raw(handle);
   archive_read_support_format_empty(handle);
   if (path.empty()) throw UsageError("a file name is empty");
+  if (reading_watcher()) reading_watcher()(path);
   if (archive_read_open_filename(handle, path == "-" ? nullptr : path.c_str(), kBlock) != ARCHIVE_OK) {
     source_->fail();
   }

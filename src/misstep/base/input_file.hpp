@@ -1,11 +1,15 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 
 namespace misstep {
+
+/// Has `watcher` called, from now on, with each path that a reader opens. It may throw. Not thread safe.
+void watch_reading(std::function<void(const std::string&)> watcher);
 
 /// The bytes of a file, or of standard input for "-", unpacked if it is gzip, xz, bzip2 or zstd.
 class ByteReader {

@@ -61,6 +61,8 @@ TestResult test_from(const Checkpoint& checkpoint, const Model& model, const Tes
   if (earlier > 0 && result.verdict != Verdict::kFail) {
     result.claim +=
         fmt::format(" The first {} passed in an earlier run, by the checkpoint.", counted(earlier, "test"));
+    if (result.disagreement)
+      result.claim += " The system may have changed since; the next run starts afresh.";
   }
   return result;
 }

@@ -125,7 +125,25 @@ class RepeatedTest {
     return list_some(model_.states.spell(Word(states.begin(), states.end())));
   }
 
-  void conclude(TestResult& result) const {
+  /// "push in paid", where the system may as well have been in a state that leaves the input open.
+  [[nodiscard]] std::vector<std::string> never_sent() {
+    std::set<std::pair<State, Input>> sent;
+    for (Id node = 0; node < observer_.size(); ++node) {
+      if (!walker_.ever_reached(node)) continue;
+      for (const Transducer::Move& move : observer_.moves(node)) {
+        for (const State state : observer_.states(node)) sent.emplace(state, move.input);
+      }
+    }
+    const std::set<State> reached = states_where([this](Id node) { return walker_.ever_reached(node); });
+    std::vector<std::string> left;
+    for (const Model::Edge& edge : model_.edges) {
+      if (edge.input != kNone && reached.contains(edge.from) && sent.emplace(edge.from, edge.input).second)
+        left.push_back(fmt::format("{} in {}", model_.inputs[edge.input], model_.states[edge.from]));
+    }
+    return left;
+  }
+
+  void conclude(TestResult& result) {
     std::set<State> unreached = states_where([](Id) { return true; });
     for (const State state : states_where([this](Id node) { return walker_.ever_reached(node); })) {
       unreached.erase(state);
@@ -150,6 +168,10 @@ class RepeatedTest {
       result.claim += " Without a reset, the check must show it wherever in the run it is made.";
     if (!rare.empty()) result.claim += fmt::format("\nReached too rarely to be checked in full: {}.", rare);
     if (!unseen.empty()) result.claim += fmt::format("\nNever reached, as the model allows: {}.", unseen);
+    if (const std::vector<std::string> left = never_sent(); !left.empty()) {
+      result.claim += fmt::format(
+          "\nNever sent, as the system may have been where the model leaves it open: {}.", list_some(left));
+    }
   }
 
   /// Tries ever longer ends of the failing run, each from the node at which it began.

@@ -34,7 +34,8 @@ class Pace {
     if (first && left > kLong) {
       note(fmt::format(
           "note: about {:.2g} tests will take {} at this pace. Likely faults come first; a smaller "
-          "--extra-states, --reset, -j or --shard would shorten it.",
+          "--extra-states, --reset, -j or --shard would shorten it. If `misstep info` finds states that no "
+          "input tells apart, define more of their transitions, or use --cover.",
           *total_, duration_text(left)));
     }
     Budget::progress([&] {

@@ -61,10 +61,23 @@ Solution cover_hierarchy(const Hierarchy& hierarchy, const Goals& goals, const C
   return nested;
 }
 
+void admit_cut_off(std::string ranges, Cover& cover) {
+  if (ranges.empty()) return;
+  cover.cut_off = std::move(ranges);
+  for (Gap& gap : std::exchange(cover.uncoverable, {})) {
+    gap.reason = Gap::Reason::kNotReached;
+    cover.not_reached.push_back(std::move(gap));
+  }
+}
+
 }  // namespace
 
 Cover find_cover(Hierarchy hierarchy, const CoverOptions& options, const Budget& budget) {
   if (options.max_length == 0U) throw UsageError("the maximum length of a test is 0; it must be at least 1");
+  std::vector<std::string> cut_off;
+  for (const Hierarchy::Module& module : hierarchy.modules) {
+    if (!module.model.cut_off.empty()) cut_off.push_back(module.model.cut_off);
+  }
   if (options.flatten && hierarchy.size() > 1) hierarchy = single_module(flatten(hierarchy).model);
   const Goals goals(hierarchy, options.criterion);
   Cover result;
@@ -75,6 +88,7 @@ Cover find_cover(Hierarchy hierarchy, const CoverOptions& options, const Budget&
     result = result_of(cover::cover_flat(model, own_origins(model), goals, options, budget), goals, options);
     result.model = std::move(model);
   }
+  admit_cut_off(join(cut_off, ", "), result);
   // A chart is a scenario to test even if there is no transition at all.
   if (result.goals == 0 && result.model.nodes[result.model.initial].chart != kNone) {
     result.tests.emplace_back();

@@ -54,6 +54,7 @@ struct Cover {
   std::vector<Gap> uncoverable;
   std::vector<Gap> not_reached;
   std::uint64_t configurations = 0;  ///< that were searched, if there are variables or a stack
+  std::string cut_off;  ///< `Model::cut_off`: only such runs were searched, so no goal is uncoverable
 
   /// Whether it is proved that no tests for the same goals are better. If not, without a reset cost: none
   /// are fewer than `least_tests`, and so few cost at least `least_cost`. With one: none cost less than

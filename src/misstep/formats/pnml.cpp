@@ -104,6 +104,8 @@ class PnmlReader final : public XmlVisitor {
     if (property == "initialMarking" || property == "inscription" || property == "place")
       element_.tokens = count(text);
     if (property == "finalMarking") element_.final_tokens = count(text);
+    if (property == "capacity" && count(text) > 0)  // PIPE writes 0 for none
+      fail(line_, "a place's capacity is not part of a place/transition net; add a place for the free room");
     if (property == "arctype") check_arc_type(text);
   }
 

@@ -52,6 +52,7 @@ struct Model {
   State initial = 0;
   std::string variables;  ///< the declarations, as written
   std::uint32_t variables_line = 0;
+  std::string cut_off;             ///< if the reader had to bound counters: "n within 0..9"
   bool end_empty = false;          ///< a run must end with an empty stack
   std::vector<std::string> notes;  ///< what the reader had to assume, as `FILE:LINE: text`
 

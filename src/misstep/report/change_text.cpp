@@ -56,7 +56,7 @@ ChangeText describe(const Model& model, const EdgeChange& change) {
 
 std::string change_line(const Model& model, const EdgeChange& change) {
   const auto [where, text] = describe(model, change);
-  return printable(fmt::format("{}:{}  {}", where.file, where.line, text));
+  return printable(where.file.empty() ? text : fmt::format("{}:{}  {}", where.file, where.line, text));
 }
 
 Json changes_json(const Model& model, std::span<const EdgeChange> changes) {

@@ -88,6 +88,7 @@ std::string cover_json(const Cover& cover, bool with_runs) {
   json["inputs"] = cover.inputs;
   json["optimal"] = cover.optimal;
   if (!cover.optimal) add_bounds(cover, json);
+  if (!cover.cut_off.empty()) json["cut_off"] = cover.cut_off;
   json["uncoverable"] = gaps_json(cover.uncoverable);
   if (!cover.options.count_only || !cover.not_reached.empty())
     json["not_reached"] = gaps_json(cover.not_reached);

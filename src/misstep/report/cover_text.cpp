@@ -105,9 +105,13 @@ std::string reason_text(const Gap& gap) {
 
 std::string cover_text(const Cover& cover) {
   const std::string searched =
-      fmt::format("{} not reached in a search of {} (see --max-configurations and --time-limit):",
-                  grouped(cover.not_reached.size()), counted(cover.configurations, "configuration"));
-  return headline(cover) + quality(cover) +
+      fmt::format("{} not reached in a search of {}{}:", grouped(cover.not_reached.size()),
+                  counted(cover.configurations, "configuration"),
+                  cover.cut_off.empty() ? " (see --max-configurations and --time-limit)" : "");
+  const std::string scope = cover.cut_off.empty() ? ""
+                                                  : fmt::format("Only runs that keep {} were considered.\n",
+                                                                printable(cover.cut_off));
+  return headline(cover) + quality(cover) + scope +
          gaps_text(paint(Colour::kRed, grouped(cover.uncoverable.size()) + " cannot be covered:"),
                    cover.uncoverable) +
          gaps_text(paint(Colour::kYellow, searched), cover.not_reached);

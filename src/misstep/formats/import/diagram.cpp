@@ -23,7 +23,7 @@ std::string assigned_by(std::string_view action) {
   const std::string_view rest = trim(action.substr(name.size()));
   const bool assigns = rest == "++" || rest == "--" || (rest.starts_with('=') && !rest.starts_with("==")) ||
                        (rest.size() > 1 && rest[1] == '=' &&
-                        std::string_view("+-*/%").find(rest[0]) != std::string_view::npos);
+                        std::string_view("+-*/%:").find(rest[0]) != std::string_view::npos);
   return assigns ? name : "";
 }
 
@@ -150,13 +150,29 @@ class LabelReader {
     }
   }
 
+  /// As an output, `if (late) n = 0` would leave n as it was. `log(n = 0)` only names an argument.
+  void refuse_hidden_assignment(std::string_view output, std::size_t line) const {
+    int depth = 0;
+    for (std::size_t at = 1; at < output.size(); ++at) {
+      const char before = output[at - 1];
+      depth += int{before == '('} - int{before == ')'};
+      if (depth > 0 || is_word(before) || before == '.' || !is_word(output[at])) continue;
+      const std::string name = assigned_by(output.substr(at));
+      if (!variables_.contains(name)) continue;
+      throw InputError({model_.file, line},
+                       fmt::format("cannot honour the assignment to {} in {}; make it an action of its own",
+                                   name, excerpt(output)));
+    }
+  }
+
   [[nodiscard]] Chart::Effect effect_of(const std::string& action, std::size_t line) const {
     Chart::Effect effect;
     for (const std::string& part : split_action(action)) {
       if (variables_.contains(assigned_by(part))) {
-        effect.append(
-            {.update = read_statements(decode_entities(part), Language::kOurs, {model_.file, line})});
+        effect.append({.update = read_statements(decode_entities(replace_all(part, ":=", "=")),
+                                                 Language::kOurs, {model_.file, line})});
       } else {
+        refuse_hidden_assignment(part, line);
         effect.outputs.push_back(decode_entities(part));
       }
     }

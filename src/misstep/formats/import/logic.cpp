@@ -242,8 +242,9 @@ Variables find_ranges(Logic& logic, Model& model) {
     const ValueType& type = reach.variables.types[variable];
     ranges.push_back(fmt::format("{} within {}..{}", reach.variables.names[variable], type.low, type.high));
   }
-  if (!ranges.empty())
-    add_note(model, where, "no bound was found, so all results are for runs that keep " + list_some(ranges));
+  if (ranges.empty()) return reach.variables;
+  model.cut_off = list_some(ranges);
+  add_note(model, where, "no bound was found, so all results are for runs that keep " + model.cut_off);
   return reach.variables;
 }
 

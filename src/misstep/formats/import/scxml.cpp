@@ -134,6 +134,11 @@ class ScxmlReader {
   }
 
   void add_transition(Id from, const XmlElement& element) {
+    for (const auto& [name, value] : element.attributes) {
+      if (name != "event" && name != "cond" && name != "target" && name != "type")
+        refuse(element,
+               fmt::format("the attribute {}; a transition has event, cond, target and type", excerpt(name)));
+    }
     const std::string_view target = trim(element.attribute("target"));
     const std::vector<std::string_view> descriptors = split_words(element.attribute("event"));
     Chart::Arrow arrow{
