@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <iterator>
 
 #include "misstep/formats/json.hpp"
 #include "misstep/report/explanation.hpp"
@@ -68,7 +67,8 @@ class CaseWriter {
  private:
   template <class... Values>
   void put(fmt::format_string<Values...> format, Values&&... values) {
-    fmt::format_to(std::back_inserter(out_), format, std::forward<Values>(values)...);
+    // Not `format_to`: clang 19 mangles its name otherwise than the GCC that built libfmt.
+    out_ += fmt::format(format, std::forward<Values>(values)...);
   }
 
   void write_explanation(const Log::Case& of, const Variant& variant, std::size_t rank) {
