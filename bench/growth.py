@@ -87,7 +87,7 @@ def ring(size: int, line: str) -> str:
 
 
 def shard(index: int, count: int) -> str:
-    own = {"format": 1, "job": "", "index": index, "count": count, "passed": True}
+    own = {"format": 1, "job": "", "system": "", "index": index, "count": count, "passed": True}
     counts = {"tests": 1, "inputs": 1, "passed": 1}
     return json.dumps(
         {"verdict": "inconclusive", "claim": "", **counts, "shard": {**own, "whole_claim": "", "text": ""}}

@@ -56,7 +56,9 @@ void Tokens::join_selectors() {
     const std::string_view rest = scanner_.rest();
     if (starts_selector(rest)) {
       token_ += scanner_.take(1);
-      token_ += word();
+      const std::string_view part = word();
+      if (part.empty()) fail(fmt::format("the name {} ends in a dot", excerpt(token_)));
+      token_ += part;
       continue;
     }
     if (!rest.starts_with('[')) return;
