@@ -45,7 +45,7 @@ TRIALS = [
     Trial("one name", EXPLAIN, "txt", "a"),
     Trial("events", EXPLAIN, "txt", "a "),
     Trial("cases", EXPLAIN, "seq", "a\n"),
-    Trial("lines", EXPLAIN, "txt", "\n", "a"),
+    Trial("lines", EXPLAIN, "txt", "a" + "\n" * 1023),
     Trial("one line", EXPLAIN, "jsonl", " "),
     Trial("a row of commas", EXPLAIN, "csv", ",", "", 250),
     Trial("an open quote", EXPLAIN, "csv", "a" * 1023 + "\n", 'event\n"'),
