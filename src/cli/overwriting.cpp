@@ -47,6 +47,8 @@ void add_command_word(const std::string& word, const std::filesystem::path& fold
 }
 
 void add_adapter_words(const std::string& path, std::vector<Mention>& mentions) {
+  // A pipe can be read only once, and the box needs it.
+  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return;
   for (const std::vector<std::string>& words : adapter::read_adapter(path).commands()) {
     for (const std::string& word : words)
       add_command_word(word, std::filesystem::path(path).parent_path(), mentions);

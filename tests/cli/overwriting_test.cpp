@@ -66,6 +66,13 @@ TEST_F(Overwriting, EarlierResultsAndModelsToUpdateAreReplaced) {
   EXPECT_EQ(run("learn --from m.dot -o m.dot -- ./box.sh").status, 0);
 }
 
+TEST_F(Overwriting, AnAdapterInAPipeIsLeftForTheBox) {
+  const Outcome outcome = run_misstep(
+      {"learn", "--inputs", "a", "--effort", "0.01", "--adapter", "/dev/stdin", "-o", files_.path("new.dot")},
+      "command = ['cat']");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+}
+
 TEST_F(Overwriting, AGuessDoesNotReplaceTheModel) {
   const std::string door = R"(digraph { __start -> shut
     shut -> open [label="pull/opens"]; open -> shut [label="push/shuts"]
