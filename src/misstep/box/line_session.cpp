@@ -1,7 +1,7 @@
 #include "misstep/box/line_session.hpp"
 
 #include <fmt/core.h>
-#include <unicode/ustring.h>
+#include <simdjson.h>
 
 #include <utility>
 
@@ -21,12 +21,6 @@ void strip_colours(std::string& text) {
     if (last == std::string::npos || (text[last] != 'm' && text[last] != 'K')) return;
     text.erase(at, last + 1 - at);
   }
-}
-
-bool is_utf8(const std::string& text) {
-  UErrorCode status = U_ZERO_ERROR;
-  u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
-  return status != U_INVALID_CHAR_FOUND;
 }
 
 }  // namespace
@@ -79,7 +73,7 @@ LineSession::Heard LineSession::hear(double deadline) {
     strip_colours(reply_);
     reply_ = std::string(trim(reply_));
   }
-  if (!is_utf8(reply_)) reply_ = adapter::as_name(reply_);
+  if (!simdjson::validate_utf8(reply_)) reply_ = adapter::as_name(reply_);
   return Heard::kLine;
 }
 

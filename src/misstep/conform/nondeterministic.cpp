@@ -126,7 +126,7 @@ class RepeatedTest {
   }
 
   /// "push in paid", where the system may as well have been in a state that leaves the input open.
-  [[nodiscard]] std::vector<std::string> never_sent() {
+  [[nodiscard]] std::vector<std::string> never_sent(const std::set<State>& reached) {
     std::set<std::pair<State, Input>> sent;
     for (Id node = 0; node < observer_.size(); ++node) {
       if (!walker_.ever_reached(node)) continue;
@@ -134,7 +134,6 @@ class RepeatedTest {
         for (const State state : observer_.states(node)) sent.emplace(state, move.input);
       }
     }
-    const std::set<State> reached = states_where([this](Id node) { return walker_.ever_reached(node); });
     std::vector<std::string> left;
     for (const Model::Edge& edge : model_.edges) {
       if (edge.input != kNone && reached.contains(edge.from) && sent.emplace(edge.from, edge.input).second)
@@ -145,9 +144,8 @@ class RepeatedTest {
 
   void conclude(TestResult& result) {
     std::set<State> unreached = states_where([](Id) { return true; });
-    for (const State state : states_where([this](Id node) { return walker_.ever_reached(node); })) {
-      unreached.erase(state);
-    }
+    const std::set<State> reached = states_where([this](Id node) { return walker_.ever_reached(node); });
+    for (const State state : reached) unreached.erase(state);
     const std::string unseen = listed(unreached);
     const std::string rare =
         listed(states_where([this](Id node) { return walker_.ever_reached(node) && agenda_.pending(node); }));
@@ -168,7 +166,7 @@ class RepeatedTest {
       result.claim += " Without a reset, the check must show it wherever in the run it is made.";
     if (!rare.empty()) result.claim += fmt::format("\nReached too rarely to be checked in full: {}.", rare);
     if (!unseen.empty()) result.claim += fmt::format("\nNever reached, as the model allows: {}.", unseen);
-    if (const std::vector<std::string> left = never_sent(); !left.empty()) {
+    if (const std::vector<std::string> left = never_sent(reached); !left.empty()) {
       result.claim += fmt::format(
           "\nNever sent, as the system may have been where the model leaves it open: {}.", list_some(left));
     }
