@@ -4,6 +4,7 @@
 
 #include "box/system.hpp"
 #include "misstep/base/process.hpp"
+#include "misstep/box/channel.hpp"
 #include "misstep/box/network.hpp"
 #include "support/program.hpp"
 
@@ -110,6 +111,13 @@ TEST(LineBox, SaysWhyAProgramDoesNotStart) {
   BoxOptions deaf = shell("sleep 60");
   deaf.start_seconds = 0.1;
   EXPECT_THAT(objection(deaf, "a"), HasSubstr("read no input within 0.1 s"));
+}
+
+TEST(Channel, WhatIsSentAfterAProgramHasEndedIsUnread) {
+  Channel channel({.words = {"true"}}, Channel::Through::kPipe, Channel::kMerged, {}, Budget());
+  ASSERT_EQ(channel.receive(now() + 20), Channel::Got::kEnd);
+  channel.send("a\n");
+  EXPECT_EQ(channel.unread(), 2U);
 }
 
 TEST(LineBox, RefusesLinesThatWouldShiftTheReplies) {

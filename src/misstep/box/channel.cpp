@@ -82,7 +82,10 @@ void Channel::send(std::string_view bytes) {
       bytes.remove_prefix(static_cast<std::size_t>(sent));
       continue;
     }
-    if (errno != EAGAIN && errno != EINTR) return;
+    if (errno != EAGAIN && errno != EINTR) {
+      if (process_) refused_ += bytes.size();
+      return;
+    }
     deadline = std::min(deadline, now() + limits_.start_seconds);
     // The peer may be waiting for us to take its replies.
     while (!wait_for(target, POLLOUT, now() + kPauseSeconds, budget_)) {
@@ -152,7 +155,7 @@ void Channel::stop_sending() {
 std::size_t Channel::unread() const {
   int count = 0;
   if (to_) ioctl(to_.get(), FIONREAD, &count);
-  return static_cast<std::size_t>(count);
+  return static_cast<std::size_t>(count) + refused_;
 }
 
 void Channel::wait_until_read(std::size_t sent, double seconds) {

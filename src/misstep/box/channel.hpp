@@ -57,6 +57,7 @@ class Channel {
   Descriptor to_;  // for a program; a socket sends through `from_`
   std::unique_ptr<Process> process_;
   std::string pending_;
+  std::size_t refused_ = 0;  // bytes sent after the program had closed its input
   bool ended_ = false;
   bool is_quick_ = false;
   double crowded_until_ = 0;
