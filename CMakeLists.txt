@@ -7,6 +7,7 @@ option(MISSTEP_PYTHON "Build the Python module" OFF)
 option(MISSTEP_FUZZ "Build the fuzzer" OFF)
 option(MISSTEP_UNITY "Compile the files of each folder together" ON)
 option(MISSTEP_WERROR "Treat warnings as errors" $ENV{MISSTEP_WERROR})
+set(MISSTEP_APART "" CACHE STRING "Folders to compile file by file all the same, for quick rebuilds")
 set(MISSTEP_SANITIZE "" CACHE STRING "The value for -fsanitize=")
 
 include(cmake/compiler.cmake)
