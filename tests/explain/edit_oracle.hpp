@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "misstep/base/random.hpp"
-#include "misstep/explain/search.hpp"
+#include "misstep/explain/edit_search.hpp"
 #include "misstep/spec/specification.hpp"
 
 namespace misstep::oracle {

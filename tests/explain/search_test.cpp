@@ -5,9 +5,9 @@
 #include <set>
 
 #include "explain/edit_oracle.hpp"
-#include "misstep/explain/by_label.hpp"
-#include "misstep/explain/least_plan.hpp"
-#include "misstep/explain/space_search.hpp"
+#include "misstep/explain/best_first/space_search.hpp"
+#include "misstep/explain/by_label/by_label.hpp"
+#include "misstep/explain/by_label/least_plan.hpp"
 #include "support/machines.hpp"
 
 namespace misstep {

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "explain/edit_oracle.hpp"
+#include "misstep/explain/best_first/formula_search.hpp"
 #include "misstep/explain/cases.hpp"
-#include "misstep/explain/formula_search.hpp"
 #include "misstep/spec/regex.hpp"
 #include "support/machines.hpp"
 #include "support/program.hpp"

@@ -6,8 +6,8 @@
 #include <unordered_map>
 
 #include "misstep/base/text.hpp"
+#include "misstep/explain/best_first/conjuncts.hpp"
 #include "misstep/explain/make_search.hpp"
-#include "misstep/explain/rules.hpp"
 
 namespace misstep {
 namespace {
@@ -22,7 +22,7 @@ class VariantExplainer {
         by_inputs_(inquiry.specification().match == Match::kOutputs),
         search_(make_search(inquiry.specification(), {options.rules, by_inputs_, options.max_work})) {
     if (const Formula* formula = inquiry.specification().formula())
-      rules_.emplace(*formula, options.rules.prefix);
+      conjuncts_.emplace(*formula, options.rules.prefix);
   }
 
   void explain(Variant& variant) {
@@ -35,7 +35,7 @@ class VariantExplainer {
                                      options_.legal, budget_)
                        : search_->explain(trace, options_.top, budget_);
     if (variant.optimal && variant.distance()) variant.lower_bound = *variant.distance();
-    if (rules_) name_conjuncts(trace, variant);
+    if (conjuncts_) name_conjuncts(trace, variant);
     for (Explanation& explanation : variant.explanations) place_in_case(of, explanation.edits);
   }
 
@@ -43,7 +43,7 @@ class VariantExplainer {
   void name_conjuncts(WordView trace, Variant& variant) {
     try {
       for (const Explanation& each : variant.explanations)
-        variant.serves.push_back(rules_->served(trace, each.edits, budget_));
+        variant.serves.push_back(conjuncts_->served(trace, each.edits, budget_));
     } catch (const OutOfBudget&) {
       variant.serves.clear();
     }
@@ -76,7 +76,7 @@ class VariantExplainer {
   const Budget& budget_;
   bool by_inputs_;
   std::unique_ptr<EditSearch> search_;
-  std::optional<Rules> rules_;
+  std::optional<Conjuncts> conjuncts_;
   Word copy_;
   bool skips_events_ = false;  // in the case at hand
 };

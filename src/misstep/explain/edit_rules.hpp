@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "misstep/explain/search.hpp"
+#include "misstep/explain/edit_search.hpp"
 
 namespace misstep {
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "misstep/explain/search.hpp"
+#include "misstep/explain/edit_search.hpp"
 
 namespace misstep {
 

@@ -1,7 +1,7 @@
 #include "misstep/explain/make_search.hpp"
 
+#include "misstep/explain/best_first/formula_search.hpp"
 #include "misstep/explain/extended/extended_search.hpp"
-#include "misstep/explain/formula_search.hpp"
 #include "misstep/spec/configuration_space.hpp"
 
 namespace misstep {

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "misstep/explain/search.hpp"
+#include "misstep/explain/edit_search.hpp"
 #include "misstep/spec/specification.hpp"
 
 namespace misstep {

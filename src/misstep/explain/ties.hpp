@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <compare>
 
-#include "misstep/explain/search.hpp"
+#include "misstep/explain/edit_search.hpp"
 
 namespace misstep {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "misstep/explain/by_label.hpp"
+#include "misstep/explain/by_label/by_label.hpp"
 #include "misstep/explain/deviations.hpp"
 
 namespace misstep {

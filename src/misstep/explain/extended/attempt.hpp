@@ -5,7 +5,7 @@
 #include <optional>
 #include <utility>
 
-#include "misstep/explain/search.hpp"
+#include "misstep/explain/edit_search.hpp"
 #include "misstep/spec/pushdown_space.hpp"
 
 namespace misstep {

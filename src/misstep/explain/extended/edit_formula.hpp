@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "misstep/explain/edit_search.hpp"
 #include "misstep/explain/extended/unrolled_machine.hpp"
-#include "misstep/explain/search.hpp"
 #include "misstep/sat/minimiser.hpp"
 #include "misstep/spec/model_space.hpp"
 

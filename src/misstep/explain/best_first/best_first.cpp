@@ -1,4 +1,4 @@
-#include "misstep/explain/best_first.hpp"
+#include "misstep/explain/best_first/best_first.hpp"
 
 #include <queue>
 #include <tuple>

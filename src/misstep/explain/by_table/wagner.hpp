@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "misstep/base/word_table.hpp"
-#include "misstep/explain/automaton.hpp"
-#include "misstep/explain/search.hpp"
+#include "misstep/explain/by_table/automaton.hpp"
+#include "misstep/explain/edit_search.hpp"
 
 namespace misstep {
 

@@ -3,8 +3,8 @@
 #include <functional>
 #include <limits>
 
+#include "misstep/explain/edit_search.hpp"
 #include "misstep/explain/liveness.hpp"
-#include "misstep/explain/search.hpp"
 
 namespace misstep {
 

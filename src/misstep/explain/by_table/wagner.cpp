@@ -1,4 +1,4 @@
-#include "misstep/explain/columns.hpp"
+#include "misstep/explain/by_table/wagner.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "misstep/explain/labelled_program.hpp"
+#include "misstep/explain/by_label/labelled_program.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "misstep/explain/sweep.hpp"
+#include "misstep/explain/by_table/sweep.hpp"
 
 #include <algorithm>
 #include <array>

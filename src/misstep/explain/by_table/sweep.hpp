@@ -1,6 +1,6 @@
 #pragma once
 
-#include "misstep/explain/columns.hpp"
+#include "misstep/explain/by_table/wagner.hpp"
 
 namespace misstep {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "misstep/explain/labelled_program.hpp"
+#include "misstep/explain/by_label/labelled_program.hpp"
 
 namespace misstep {
 

@@ -3,8 +3,8 @@
 #include <map>
 #include <utility>
 
-#include "misstep/explain/automaton.hpp"
-#include "misstep/explain/labelled_program.hpp"
+#include "misstep/explain/by_label/labelled_program.hpp"
+#include "misstep/explain/by_table/automaton.hpp"
 #include "misstep/sat/minimiser.hpp"
 
 namespace misstep {

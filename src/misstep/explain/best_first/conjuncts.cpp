@@ -1,4 +1,4 @@
-#include "misstep/explain/rules.hpp"
+#include "misstep/explain/best_first/conjuncts.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -49,16 +49,17 @@ class Shadows {
 
 }  // namespace
 
-Rules::Rules(const Formula& formula, bool prefix) : space_(formula), prefix_(prefix), together_(space_) {
+Conjuncts::Conjuncts(const Formula& formula, bool prefix)
+    : space_(formula), prefix_(prefix), together_(space_) {
   for (Id conjunct = 0; conjunct < space_.view_count(); ++conjunct)
     alone_.emplace_back(space_.view(conjunct));
 }
 
-bool Rules::holds(Id conjunct, State state, const Budget& budget) {
+bool Conjuncts::holds(Id conjunct, State state, const Budget& budget) {
   return state != kNone && alone_[conjunct].may_end(state, prefix_, budget);
 }
 
-Word Rules::broken(WordView word, const Budget& budget) {
+Word Conjuncts::broken(WordView word, const Budget& budget) {
   Word conjuncts;
   Word states;
   for (Id conjunct = 0; conjunct < space_.view_count(); ++conjunct) {
@@ -75,7 +76,7 @@ Word Rules::broken(WordView word, const Budget& budget) {
   return conjuncts;
 }
 
-Word Rules::needed_edits(Id conjunct, WordView trace, std::span<const Edit> edits, const Budget& budget) {
+Word Conjuncts::needed_edits(Id conjunct, WordView trace, std::span<const Edit> edits, const Budget& budget) {
   Progression& rule = space_.view(conjunct);
   Shadows shadows(rule);
   State main = 0;
@@ -101,7 +102,7 @@ Word Rules::needed_edits(Id conjunct, WordView trace, std::span<const Edit> edit
   return needed;
 }
 
-std::vector<Word> Rules::served(WordView trace, std::span<const Edit> edits, const Budget& budget) {
+std::vector<Word> Conjuncts::served(WordView trace, std::span<const Edit> edits, const Budget& budget) {
   std::vector<Word> conjuncts(edits.size());
   for (Id conjunct = 0; conjunct < space_.view_count() && !edits.empty(); ++conjunct) {
     for (const Id edit : needed_edits(conjunct, trace, edits, budget)) conjuncts[edit].push_back(conjunct);

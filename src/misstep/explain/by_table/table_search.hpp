@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "misstep/explain/cheapest_runs.hpp"
+#include "misstep/explain/by_table/cheapest_runs.hpp"
+#include "misstep/explain/by_table/sweep.hpp"
 #include "misstep/explain/subsets.hpp"
-#include "misstep/explain/sweep.hpp"
 
 namespace misstep {
 

@@ -1,4 +1,4 @@
-#include "misstep/explain/automaton.hpp"
+#include "misstep/explain/by_table/automaton.hpp"
 
 namespace misstep {
 

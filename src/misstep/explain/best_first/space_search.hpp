@@ -3,8 +3,8 @@
 #include <memory>
 #include <optional>
 
-#include "misstep/explain/estimates.hpp"
-#include "misstep/explain/table_search.hpp"
+#include "misstep/explain/best_first/estimates.hpp"
+#include "misstep/explain/by_table/table_search.hpp"
 
 namespace misstep {
 

@@ -1,9 +1,9 @@
-#include "misstep/explain/least_plan.hpp"
+#include "misstep/explain/by_label/least_plan.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "misstep/explain/plan_encoding.hpp"
+#include "misstep/explain/by_label/plan_encoding.hpp"
 
 namespace misstep {
 namespace {

@@ -1,4 +1,4 @@
-#include "misstep/explain/formula_search.hpp"
+#include "misstep/explain/best_first/formula_search.hpp"
 
 #include <set>
 
@@ -14,7 +14,7 @@ FormulaSearch::FormulaSearch(const Formula& formula, const SearchOptions& option
       options_(options),
       small_(small),
       whole_(std::make_unique<FormulaSpace>(formula), options, small),
-      rules_(formula, options.rules.prefix) {}
+      conjuncts_(formula, options.rules.prefix) {}
 
 SpaceSearch& FormulaSearch::search_for(const Word& conjuncts) {
   if (conjuncts.size() == formula_.conjuncts.size()) return whole_;
@@ -28,14 +28,14 @@ Explained FormulaSearch::explain(WordView trace, std::size_t top, const Budget& 
   std::uint64_t lower_bound = 0;
   try {
     if (whole_.is_small(budget)) return whole_.explain(trace, top, budget);
-    const Word broken = rules_.broken(trace, budget);
+    const Word broken = conjuncts_.broken(trace, budget);
     lower_bound = broken.empty() ? 0 : 1;
     for (std::set<Id> chosen(broken.begin(), broken.end());;) {
       Explained found = search_for({chosen.begin(), chosen.end()}).explain(trace, top, budget);
       found.lower_bound = lower_bound = std::max(lower_bound, found.lower_bound);
       const std::size_t before = chosen.size();
       for (const Explanation& explanation : found.explanations) {
-        for (const Id conjunct : rules_.broken(corrected(trace, explanation.edits), budget))
+        for (const Id conjunct : conjuncts_.broken(corrected(trace, explanation.edits), budget))
           chosen.insert(conjunct);
       }
       if (chosen.size() == before) return found;

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "misstep/explain/columns.hpp"
+#include "misstep/explain/by_table/wagner.hpp"
 #include "misstep/explain/flat_map.hpp"
 #include "misstep/explain/ties.hpp"
 

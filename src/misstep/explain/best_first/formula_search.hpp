@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "misstep/explain/rules.hpp"
-#include "misstep/explain/space_search.hpp"
+#include "misstep/explain/best_first/conjuncts.hpp"
+#include "misstep/explain/best_first/space_search.hpp"
 
 namespace misstep {
 
@@ -24,7 +24,7 @@ class FormulaSearch final : public EditSearch {
   SearchOptions options_;
   Id small_;
   SpaceSearch whole_;
-  Rules rules_;
+  Conjuncts conjuncts_;
   std::map<Word, SpaceSearch> parts_;
 };
 

@@ -1,4 +1,4 @@
-#include "misstep/explain/plan_encoding.hpp"
+#include "misstep/explain/by_label/plan_encoding.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "misstep/explain/cheapest_runs.hpp"
+#include "misstep/explain/by_table/cheapest_runs.hpp"
 
 namespace misstep {
 

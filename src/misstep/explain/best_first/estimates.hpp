@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "misstep/explain/best_first.hpp"
-#include "misstep/explain/columns.hpp"
+#include "misstep/explain/best_first/best_first.hpp"
+#include "misstep/explain/by_table/wagner.hpp"
 
 namespace misstep {
 

@@ -1,6 +1,6 @@
-#include "misstep/explain/by_label.hpp"
+#include "misstep/explain/by_label/by_label.hpp"
 
-#include "misstep/explain/least_plan.hpp"
+#include "misstep/explain/by_label/least_plan.hpp"
 
 namespace misstep {
 namespace {

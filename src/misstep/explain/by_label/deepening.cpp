@@ -1,4 +1,4 @@
-#include "misstep/explain/deepening.hpp"
+#include "misstep/explain/by_label/deepening.hpp"
 
 #include <algorithm>
 #include <tuple>

@@ -1,4 +1,4 @@
-#include "misstep/explain/search.hpp"
+#include "misstep/explain/edit_search.hpp"
 
 namespace misstep {
 

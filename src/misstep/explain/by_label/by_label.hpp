@@ -1,7 +1,7 @@
 #pragma once
 
+#include "misstep/explain/by_label/deepening.hpp"
 #include "misstep/explain/cases.hpp"
-#include "misstep/explain/deepening.hpp"
 
 namespace misstep {
 

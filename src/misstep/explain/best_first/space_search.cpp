@@ -1,4 +1,4 @@
-#include "misstep/explain/space_search.hpp"
+#include "misstep/explain/best_first/space_search.hpp"
 
 #include "misstep/base/error.hpp"
 

@@ -1,4 +1,4 @@
-#include "misstep/explain/estimates.hpp"
+#include "misstep/explain/best_first/estimates.hpp"
 
 #include <algorithm>
 

@@ -2,16 +2,16 @@
 
 #include <vector>
 
+#include "misstep/explain/edit_search.hpp"
 #include "misstep/explain/liveness.hpp"
-#include "misstep/explain/search.hpp"
 #include "misstep/spec/formula_space.hpp"
 
 namespace misstep {
 
 /// Judges words by each conjunct of a formula on its own.
-class Rules {
+class Conjuncts {
  public:
-  Rules(const Formula& formula, bool prefix);
+  Conjuncts(const Formula& formula, bool prefix);
 
   /// The conjuncts that `word` breaks. If it is a prefix that breaks none alone but all together, all of
   /// them.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "misstep/explain/automaton.hpp"
-#include "misstep/explain/deepening.hpp"
+#include "misstep/explain/by_label/deepening.hpp"
+#include "misstep/explain/by_table/automaton.hpp"
 
 namespace misstep {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "misstep/explain/edit_search.hpp"
 #include "misstep/explain/inquiry.hpp"
-#include "misstep/explain/search.hpp"
 #include "misstep/explain/subsets.hpp"
 
 namespace misstep {

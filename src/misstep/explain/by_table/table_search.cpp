@@ -1,8 +1,8 @@
-#include "misstep/explain/table_search.hpp"
+#include "misstep/explain/by_table/table_search.hpp"
 
 #include "misstep/base/error.hpp"
-#include "misstep/explain/best_first.hpp"
-#include "misstep/explain/estimates.hpp"
+#include "misstep/explain/best_first/best_first.hpp"
+#include "misstep/explain/best_first/estimates.hpp"
 
 namespace misstep {
 namespace {
