@@ -2,11 +2,11 @@
 #include <thread>
 
 #include "cli/command.hpp"
+#include "cli/log_options.hpp"
 #include "cli/report_files.hpp"
 #include "cli/spec_options.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/explain/edit_rules.hpp"
-#include "misstep/formats/log/log_file.hpp"
 #include "misstep/report/explanation.hpp"
 
 namespace misstep::cli {
@@ -24,7 +24,9 @@ class Explain final : public Command {
         "FILE", files_,
         "The specification (a model, .re, .ltl or .pnml) unless an option gives it; then the logs");
     specification_.declare(options);
-    declare_log(options);
+    log_.declare(options);
+    options.add("--ignore-unknown", ignore_unknown_, "Skip events that an automaton or net never names");
+    options.add("--prefix", prefix_, "The traces may be unfinished");
     declare_edits(options);
     options.add("--at-least N", explain_.at_least, "Pass if at least N cases conform");
     options.add("--at-most N", explain_.at_most, "Pass if at most N cases conform");
@@ -52,8 +54,9 @@ class Explain final : public Command {
                              .text = [&] { return by_label_text(inquiry, result); }});
     }
     const ExplainedCases result = explain_cases(inquiry, explain_, context.budget);
-    write_file(output_, context.json ? explanation_json(inquiry, result)
-                                     : explanation_text(inquiry, explain_, result, {show_, log_.encoding}));
+    write_file(output_, context.json
+                            ? explanation_json(inquiry, result)
+                            : explanation_text(inquiry, explain_, result, {show_, log_.options().encoding}));
     ReportFiles::Content content{
         .command = "explain",
         .subject = files_.back(),
@@ -67,26 +70,6 @@ class Explain final : public Command {
   }
 
  private:
-  void declare_log(Options& options) {
-    options.choice("--format FORMAT", log_.format, {"events", "sequences", "csv", "jsonl", "xes", "strace"},
-                   "The format of the logs; by default the extension decides");
-    options.add("--pattern REGEX", log_.pattern,
-                "Read any text log, by the named groups event, case and label");
-    options.add("--event FIELD", log_.event, "The field of the event, by name or column number");
-    options.add("--case FIELD", log_.cases, "A field of the key that slices the log into cases; or none");
-    options.add("--label FIELD", log_.label, "The field of the program point");
-    options.add("--time FIELD", log_.time, "The field by which each case is sorted; or none");
-    options.choice("--date-order ORDER", log_.date_order, {"dmy", "mdy", "ymd"},
-                   "How to read a date like 01/02/2024");
-    options.choice("--header ANSWER", header_, {"yes", "no"},
-                   "Whether a table with numbered columns has a header");
-    options.add("--lifecycle STAGE", log_.lifecycle,
-                "Keep only events of this stage: start, complete, … (all)");
-    options.add("--encoding NAME", log_.encoding, "The encoding of a text log, such as latin1 (UTF-8)");
-    options.add("--ignore-unknown", ignore_unknown_, "Skip events that an automaton or net never names");
-    options.add("--prefix", prefix_, "The traces may be unfinished");
-  }
-
   void declare_edits(Options& options) {
     options.add("--ops LIST", ops_, "The edits allowed (insert,delete,substitute)");
     options.add("--cost OP=N", costs_, "The price of an edit (1)");
@@ -107,21 +90,17 @@ class Explain final : public Command {
     if (std::ranges::count(files_, "-") > 1) throw UsageError("standard input can be read only once");
     Specification specification = specification_.load(specification_.has_text() ? "" : files_[0]);
     const bool has_outputs = specification.model() != nullptr && specification.model()->has_outputs();
-    log_.runs = specification.match.value_or(has_outputs ? Match::kBoth : Match::kInputs);
-    log_.expected = possible_events(specification);
-    if (!header_.empty()) log_.header = header_ == "yes";
-
-    Log log = read_log(logs, log_, context.budget);
-    for (const std::string& text : log.notes) note(text);
-    Inquiry inquiry(std::move(specification), std::move(log), ignore_unknown_);
+    LogOptions reading = log_.options();
+    reading.runs = specification.match.value_or(has_outputs ? Match::kBoth : Match::kInputs);
+    reading.expected = possible_events(specification);
+    Inquiry inquiry(std::move(specification), load_log(logs, reading, context.budget), ignore_unknown_);
     for (const std::string& text : inquiry.notes()) note(text);
     return inquiry;
   }
 
   std::vector<std::string> files_;
   SpecOptions specification_;
-  LogOptions log_{.encoding = "UTF-8"};
-  std::string header_;
+  LogArguments log_;
   bool ignore_unknown_ = false;
   ExplainOptions explain_;
   std::string ops_ = "insert,delete,substitute";
