@@ -10,7 +10,7 @@
 #include "misstep/base/budget.hpp"
 #include "misstep/base/random.hpp"
 #include "misstep/base/text.hpp"
-#include "misstep/formats/dot_writer.hpp"
+#include "misstep/formats/dot/writer.hpp"
 #include "support/program.hpp"
 
 namespace misstep {

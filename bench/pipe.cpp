@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "misstep/base/process.hpp"
-#include "misstep/formats/dot_writer.hpp"
+#include "misstep/formats/dot/writer.hpp"
 #include "support/machines.hpp"
 #include "support/program.hpp"
 

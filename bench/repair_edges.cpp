@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "misstep/formats/dot_reader.hpp"
+#include "misstep/formats/dot/reader.hpp"
 #include "misstep/repair/edge_repair.hpp"
 #include "support/extended.hpp"
 

@@ -8,7 +8,7 @@
 
 #include "misstep/base/random.hpp"
 #include "misstep/explain/make_search.hpp"
-#include "misstep/formats/dot_reader.hpp"
+#include "misstep/formats/dot/reader.hpp"
 
 namespace misstep {
 namespace {

@@ -10,7 +10,7 @@
 #include "misstep/box/function_box.hpp"
 #include "misstep/conform/test.hpp"
 #include "misstep/explain/edit_rules.hpp"
-#include "misstep/formats/dot_writer.hpp"
+#include "misstep/formats/dot/writer.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/formats/plain_model.hpp"
 #include "misstep/formats/specification_file.hpp"

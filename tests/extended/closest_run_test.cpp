@@ -7,8 +7,8 @@
 #include "misstep/explain/extended/extended_search.hpp"
 #include "misstep/explain/extended/sat_search.hpp"
 #include "misstep/explain/extended/summaries.hpp"
-#include "misstep/formats/dot_reader.hpp"
-#include "misstep/formats/dot_writer.hpp"
+#include "misstep/formats/dot/reader.hpp"
+#include "misstep/formats/dot/writer.hpp"
 #include "support/extended.hpp"
 #include "support/machines.hpp"
 

@@ -5,7 +5,7 @@
 
 #include "misstep/base/random.hpp"
 #include "misstep/base/text.hpp"
-#include "misstep/formats/dot_reader.hpp"
+#include "misstep/formats/dot/reader.hpp"
 #include "misstep/spec/expand.hpp"
 #include "misstep/spec/symbolic.hpp"
 #include "support/program.hpp"

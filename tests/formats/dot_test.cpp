@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "misstep/formats/dot_reader.hpp"
-#include "misstep/formats/dot_writer.hpp"
+#include "misstep/formats/dot/reader.hpp"
+#include "misstep/formats/dot/writer.hpp"
 #include "support/machines.hpp"
 #include "support/program.hpp"
 

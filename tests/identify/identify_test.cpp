@@ -10,7 +10,7 @@
 #include <set>
 
 #include "misstep/base/input_file.hpp"
-#include "misstep/formats/dot_writer.hpp"
+#include "misstep/formats/dot/writer.hpp"
 #include "support/machines.hpp"
 #include "support/program.hpp"
 

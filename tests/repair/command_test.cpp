@@ -5,8 +5,8 @@
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/random.hpp"
 #include "misstep/base/text.hpp"
-#include "misstep/formats/dot_edit.hpp"
-#include "misstep/formats/dot_reader.hpp"
+#include "misstep/formats/dot/edit.hpp"
+#include "misstep/formats/dot/reader.hpp"
 #include "misstep/model/edge_change.hpp"
 #include "support/program.hpp"
 

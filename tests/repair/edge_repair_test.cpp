@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "misstep/formats/dot_reader.hpp"
-#include "misstep/formats/dot_writer.hpp"
+#include "misstep/formats/dot/reader.hpp"
+#include "misstep/formats/dot/writer.hpp"
 #include "misstep/repair/replay.hpp"
 #include "support/extended.hpp"
 

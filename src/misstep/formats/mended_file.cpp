@@ -4,7 +4,7 @@
 
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
-#include "misstep/formats/dot_edit.hpp"
+#include "misstep/formats/dot/edit.hpp"
 #include "misstep/formats/line_edit.hpp"
 #include "misstep/formats/model_file.hpp"
 

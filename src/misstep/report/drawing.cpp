@@ -10,7 +10,7 @@
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/process.hpp"
 #include "misstep/base/text.hpp"
-#include "misstep/formats/dot_syntax.hpp"
+#include "misstep/formats/dot/syntax.hpp"
 
 namespace misstep {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "misstep/base/text.hpp"
-#include "misstep/formats/dot_writer.hpp"
+#include "misstep/formats/dot/writer.hpp"
 #include "misstep/report/learning.hpp"
 #include "misstep/report/page.hpp"
 #include "misstep/report/run_text.hpp"

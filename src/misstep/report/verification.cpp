@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "misstep/base/text.hpp"
-#include "misstep/formats/dot_writer.hpp"
+#include "misstep/formats/dot/writer.hpp"
 #include "misstep/formats/json.hpp"
 #include "misstep/report/run_text.hpp"
 

@@ -1,12 +1,12 @@
-#include "misstep/formats/dot_writer.hpp"
+#include "misstep/formats/dot/writer.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "misstep/base/text.hpp"
-#include "misstep/formats/dot_label.hpp"
-#include "misstep/formats/dot_syntax.hpp"
+#include "misstep/formats/dot/label.hpp"
+#include "misstep/formats/dot/syntax.hpp"
 
 namespace misstep {
 namespace {

@@ -1,4 +1,4 @@
-#include "misstep/formats/dot_label.hpp"
+#include "misstep/formats/dot/label.hpp"
 
 #include <libxml/HTMLparser.h>
 
@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "misstep/base/text.hpp"
-#include "misstep/formats/dot_syntax.hpp"
+#include "misstep/formats/dot/syntax.hpp"
 
 namespace misstep {
 namespace {

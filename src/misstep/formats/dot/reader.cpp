@@ -1,4 +1,4 @@
-#include "misstep/formats/dot_reader.hpp"
+#include "misstep/formats/dot/reader.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "misstep/base/text.hpp"
-#include "misstep/formats/dot_label.hpp"
+#include "misstep/formats/dot/label.hpp"
 
 namespace misstep {
 namespace {

@@ -1,4 +1,4 @@
-#include "misstep/formats/dot_syntax.hpp"
+#include "misstep/formats/dot/syntax.hpp"
 
 #include <fmt/core.h>
 

@@ -1,13 +1,13 @@
-#include "misstep/formats/dot_edit.hpp"
+#include "misstep/formats/dot/edit.hpp"
 
 #include <algorithm>
 #include <map>
 #include <set>
 
 #include "misstep/base/text.hpp"
-#include "misstep/formats/dot_label.hpp"
-#include "misstep/formats/dot_reader.hpp"
-#include "misstep/formats/dot_writer.hpp"
+#include "misstep/formats/dot/label.hpp"
+#include "misstep/formats/dot/reader.hpp"
+#include "misstep/formats/dot/writer.hpp"
 #include "misstep/model/edge_change.hpp"
 
 namespace misstep {

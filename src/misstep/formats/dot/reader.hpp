@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "misstep/formats/dot_syntax.hpp"
+#include "misstep/formats/dot/syntax.hpp"
 #include "misstep/model/model.hpp"
 
 namespace misstep {
