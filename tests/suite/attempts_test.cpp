@@ -1,4 +1,4 @@
-#include "misstep/suite/weaving.hpp"
+#include "misstep/suite/weaving/weaving.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <string>
 
 #include "misstep/identify/minimize.hpp"
-#include "misstep/suite/chaining.hpp"
+#include "misstep/suite/chaining/chaining.hpp"
 #include "misstep/suite/smallest.hpp"
 #include "misstep/suite/verify.hpp"
 #include "support/machines.hpp"

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "misstep/base/error.hpp"
-#include "misstep/identify/valid_splits.hpp"
+#include "misstep/identify/lee_yannakakis_tree.hpp"
 
 namespace misstep {
 namespace {

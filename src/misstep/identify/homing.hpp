@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "misstep/base/budget.hpp"
-#include "misstep/identify/doubt.hpp"
+#include "misstep/identify/uncertainty.hpp"
 
 namespace misstep {
 

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "misstep/identify/adaptive.hpp"
-#include "misstep/identify/doubt.hpp"
 #include "misstep/identify/experiment_search.hpp"
+#include "misstep/identify/uncertainty.hpp"
 
 namespace misstep {
 

@@ -5,7 +5,7 @@
 
 #include "misstep/identify/identifiers.hpp"
 #include "misstep/identify/separators.hpp"
-#include "misstep/suite/routes.hpp"
+#include "misstep/suite/state_cover.hpp"
 
 namespace misstep {
 

@@ -10,8 +10,8 @@
 
 #include "misstep/base/random.hpp"
 #include "misstep/identify/greedy_identifiers.hpp"
-#include "misstep/suite/chaining.hpp"
-#include "misstep/suite/weaving.hpp"
+#include "misstep/suite/chaining/chaining.hpp"
+#include "misstep/suite/weaving/weaving.hpp"
 
 namespace misstep {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "misstep/suite/materials.hpp"
+#include "misstep/suite/search_context.hpp"
 #include "misstep/suite/suite.hpp"
 
 // The method `auto`. Every state of the machine must be reachable, and every two separable. It may be

@@ -8,10 +8,11 @@
 #include "misstep/base/text.hpp"
 #include "misstep/model/word_set.hpp"
 #include "misstep/suite/finishing.hpp"
+#include "misstep/suite/h_method.hpp"
 #include "misstep/suite/probe.hpp"
-#include "misstep/suite/published.hpp"
 #include "misstep/suite/smallest.hpp"
-#include "misstep/suite/streamed.hpp"
+#include "misstep/suite/spy_method.hpp"
+#include "misstep/suite/w_wp_hsi.hpp"
 
 namespace misstep {
 namespace {

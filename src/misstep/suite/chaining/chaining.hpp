@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "misstep/suite/materials.hpp"
+#include "misstep/suite/search_context.hpp"
 
 namespace misstep {
 

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "misstep/suite/chaining.hpp"
-#include "misstep/suite/draft.hpp"
+#include "misstep/suite/chaining/chaining.hpp"
+#include "misstep/suite/chaining/partial_suite.hpp"
 
 namespace misstep {
 

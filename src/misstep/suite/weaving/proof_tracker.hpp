@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "misstep/suite/ledger.hpp"
-#include "misstep/suite/materials.hpp"
-#include "misstep/suite/rival_sets.hpp"
+#include "misstep/suite/search_context.hpp"
+#include "misstep/suite/weaving/open_checks.hpp"
+#include "misstep/suite/weaving/rival_sets.hpp"
 
 namespace misstep {
 

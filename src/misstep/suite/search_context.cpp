@@ -1,4 +1,4 @@
-#include "misstep/suite/materials.hpp"
+#include "misstep/suite/search_context.hpp"
 
 namespace misstep {
 

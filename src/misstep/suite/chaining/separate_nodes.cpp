@@ -1,4 +1,4 @@
-#include "misstep/suite/parting.hpp"
+#include "misstep/suite/chaining/separate_nodes.hpp"
 
 #include <limits>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "misstep/identify/doubt.hpp"
+#include "misstep/identify/uncertainty.hpp"
 
 #include <algorithm>
 #include <numeric>

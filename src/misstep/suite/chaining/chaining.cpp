@@ -1,9 +1,9 @@
-#include "misstep/suite/chaining.hpp"
+#include "misstep/suite/chaining/chaining.hpp"
 
 #include <utility>
 
-#include "misstep/suite/agenda.hpp"
-#include "misstep/suite/state_checker.hpp"
+#include "misstep/suite/chaining/proof_order.hpp"
+#include "misstep/suite/chaining/state_checker.hpp"
 
 namespace misstep {
 namespace {

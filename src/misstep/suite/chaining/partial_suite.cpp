@@ -1,4 +1,4 @@
-#include "misstep/suite/draft.hpp"
+#include "misstep/suite/chaining/partial_suite.hpp"
 
 #include <algorithm>
 

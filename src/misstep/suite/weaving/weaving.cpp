@@ -1,4 +1,4 @@
-#include "misstep/suite/weaving.hpp"
+#include "misstep/suite/weaving/weaving.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -7,8 +7,8 @@
 
 #include "misstep/base/random.hpp"
 #include "misstep/model/word_set.hpp"
-#include "misstep/suite/shuttle.hpp"
-#include "misstep/suite/streamed.hpp"
+#include "misstep/suite/w_wp_hsi.hpp"
+#include "misstep/suite/weaving/next_input.hpp"
 
 namespace misstep {
 namespace {

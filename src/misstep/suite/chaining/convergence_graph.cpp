@@ -1,4 +1,4 @@
-#include "misstep/suite/convergence_graph.hpp"
+#include "misstep/suite/chaining/convergence_graph.hpp"
 
 #include <utility>
 

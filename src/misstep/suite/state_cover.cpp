@@ -1,4 +1,4 @@
-#include "misstep/suite/routes.hpp"
+#include "misstep/suite/state_cover.hpp"
 
 #include <algorithm>
 #include <utility>

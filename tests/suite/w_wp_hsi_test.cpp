@@ -1,4 +1,4 @@
-#include "misstep/suite/streamed.hpp"
+#include "misstep/suite/w_wp_hsi.hpp"
 
 #include <gtest/gtest.h>
 

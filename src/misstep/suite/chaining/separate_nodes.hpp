@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "misstep/identify/separators.hpp"
-#include "misstep/suite/draft.hpp"
+#include "misstep/suite/chaining/partial_suite.hpp"
 
 // What the methods that write a `Draft` have in common.
 
@@ -23,6 +23,18 @@ struct Place {
 /// Calls `visit` for each word of at most `length` inputs that is defined in `from`, after those that it is
 /// a prefix of. Recurses `length` deep.
 void for_each_word(const Mealy& machine, State from, Id length, const std::function<void(WordView)>& visit);
+
+/// Calls `visit(state, input, target)` for each transition that is not proved when its turn comes.
+template <class Visit>
+void for_each_unproved(const Draft& draft, const StateCover& cover, Visit&& visit) {
+  const Mealy& machine = draft.graph().machine();
+  for (const State state : cover.order()) {
+    for (Input input = 0; input < machine.input_count(); ++input) {
+      const State target = machine.move(state, input).to;
+      if (target != kNone && !draft.graph().proved(state, input)) visit(state, input, target);
+    }
+  }
+}
 
 /// A word that tests apply after some node, and where it leads.
 struct Stem {

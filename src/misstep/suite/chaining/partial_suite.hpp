@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "misstep/suite/convergence_graph.hpp"
-#include "misstep/suite/routes.hpp"
+#include "misstep/suite/chaining/convergence_graph.hpp"
+#include "misstep/suite/state_cover.hpp"
 
 namespace misstep {
 

@@ -1,4 +1,4 @@
-#include "misstep/suite/loom.hpp"
+#include "misstep/suite/weaving/proof_tracker.hpp"
 
 #include <algorithm>
 #include <bit>

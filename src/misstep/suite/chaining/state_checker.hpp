@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "misstep/suite/materials.hpp"
-#include "misstep/suite/parting.hpp"
+#include "misstep/suite/chaining/separate_nodes.hpp"
+#include "misstep/suite/search_context.hpp"
 
 namespace misstep {
 

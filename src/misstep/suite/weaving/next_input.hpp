@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "misstep/suite/loom.hpp"
+#include "misstep/suite/weaving/proof_tracker.hpp"
 
 namespace misstep {
 

@@ -1,4 +1,4 @@
-#include "misstep/suite/rival_sets.hpp"
+#include "misstep/suite/weaving/rival_sets.hpp"
 
 #include <algorithm>
 #include <bit>

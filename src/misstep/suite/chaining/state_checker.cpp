@@ -1,4 +1,4 @@
-#include "misstep/suite/state_checker.hpp"
+#include "misstep/suite/chaining/state_checker.hpp"
 
 #include <algorithm>
 #include <limits>

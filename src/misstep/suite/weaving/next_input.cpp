@@ -1,4 +1,4 @@
-#include "misstep/suite/shuttle.hpp"
+#include "misstep/suite/weaving/next_input.hpp"
 
 #include <algorithm>
 #include <limits>

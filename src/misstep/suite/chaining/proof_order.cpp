@@ -1,4 +1,4 @@
-#include "misstep/suite/agenda.hpp"
+#include "misstep/suite/chaining/proof_order.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "misstep/identify/valid_splits.hpp"
+#include "misstep/identify/lee_yannakakis_tree.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -1,4 +1,4 @@
-#include "misstep/suite/ledger.hpp"
+#include "misstep/suite/weaving/open_checks.hpp"
 
 namespace misstep {
 
