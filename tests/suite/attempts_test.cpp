@@ -59,11 +59,11 @@ std::vector<std::vector<Word>> attempts_at(const Mealy& machine, Id extra_states
   const Identifiers harmonised = hybrid_identifiers(machine);
   const IdentifierChoices choices = cheap_identifiers(machine, separators, harmonised, detours, 2, 4, budget);
   const std::vector<double> uses(machine.state_count(), 5);
-  const Materials materials{machine, separators,   detours, harmonised,           choices,
-                            uses,    extra_states, 1,       random_effort(random)};
+  const SearchContext context{machine, separators,   detours, harmonised,           choices,
+                              uses,    extra_states, 1,       random_effort(random)};
   std::vector<std::vector<Word>> suites;
-  if (Weaving::suits(materials)) {
-    const Weaving weaving(materials, budget);
+  if (Weaving::suits(context)) {
+    const Weaving weaving(context, budget);
     const Pattern pattern{
         .seed = random.bits(), .harmonised = random.chance(0.3), .hub_ratio = 1.0 * random.below(4)};
     suites.push_back(weaving.weave(pattern, {}, random.bits())->tests);
@@ -78,8 +78,8 @@ std::vector<std::vector<Word>> attempts_at(const Mealy& machine, Id extra_states
     }
   }
   random.shuffle(recipe.order);
-  suites.push_back(chain(materials, recipe, {}, budget)->tests);
-  suites.push_back(chain(materials, recipe, cut_at_random(suites.back(), random), budget)->tests);
+  suites.push_back(chain(context, recipe, {}, budget)->tests);
+  suites.push_back(chain(context, recipe, cut_at_random(suites.back(), random), budget)->tests);
   return suites;
 }
 

@@ -53,7 +53,7 @@ Word AdaptiveSequence::word(State state) const {
 }
 
 AdaptiveSequence adaptive_sequence(const Mealy& machine, const Budget& budget) {
-  ValidSplits splits(machine, budget);
+  LeeYannakakisTree splits(machine, budget);
   AdaptiveSequence tree{
       .nodes = {{}}, .leaf = std::vector<Id>(machine.state_count()), .confused = splits.stuck()};
   std::sort(tree.confused.begin(), tree.confused.end());

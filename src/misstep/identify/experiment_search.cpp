@@ -16,7 +16,7 @@ constexpr std::uint64_t kSideShare = 20;
 /// The most work for a shorter sequence or a smaller proof, when there is no limit on deciding.
 constexpr std::uint64_t kMostSideWork = 1'000'000'000;
 
-enum class Order { kShortestFirst, kLeastDoubtFirst };
+enum class Order { kShortestFirst, kLeastUncertainFirst };
 
 /// Takes what it does from `work`. Only `kShortestFirst` sets the lower bound, and it stops when that is
 /// `long_enough`.
@@ -71,7 +71,7 @@ Word few_confused(const ExperimentGraph& graph, Word states, std::uint64_t work,
       Word fewer = states;
       fewer.erase(fewer.begin() + first, fewer.begin() + std::min(first + run, fewer.size()));
       work -= std::min<std::uint64_t>(work, states.size());
-      if (search(graph, fewer, Order::kLeastDoubtFirst, work, budget).exists == false) {
+      if (search(graph, fewer, Order::kLeastUncertainFirst, work, budget).exists == false) {
         states = std::move(fewer);
       } else {
         first += run;
@@ -92,7 +92,7 @@ Experiment search_experiment(const ExperimentGraph& graph, Word states, Experime
              known.exists ? known.sequence.size() : kNone);
   work -= side_work - side_left;
   if (shortest.exists) known = shortest;
-  if (!known.exists) known = refine(graph, states, Order::kLeastDoubtFirst, work, budget);
+  if (!known.exists) known = refine(graph, states, Order::kLeastUncertainFirst, work, budget);
   known.lower_bound = shortest.lower_bound;
   if (known.exists == false) known.confused = few_confused(graph, std::move(states), side_work, budget);
   return known;

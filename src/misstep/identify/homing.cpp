@@ -11,24 +11,26 @@
 namespace misstep {
 namespace {
 
-Input most_settling_input(const Doubts& doubts, const Doubt& doubt, Id inputs, const Budget& budget) {
+Input most_settling_input(const UncertaintySteps& steps, const Uncertainty& uncertainty, Id inputs,
+                          const Budget& budget) {
   Input best = kNone;
-  std::uint64_t fewest = Doubts::pairs(doubt);
+  std::uint64_t fewest = UncertaintySteps::pairs(uncertainty);
   for (Input input = 0; input < inputs; ++input) {
     budget.check();
-    const std::optional<Doubt> next = doubts.after(doubt, input);
-    if (!next || Doubts::pairs(*next) >= fewest) continue;
-    fewest = Doubts::pairs(*next);
+    const std::optional<Uncertainty> next = steps.after(uncertainty, input);
+    if (!next || UncertaintySteps::pairs(*next) >= fewest) continue;
+    fewest = UncertaintySteps::pairs(*next);
     best = input;
   }
   return best;
 }
 
 /// The neighbours in each group.
-WordTable pairs_in(const Doubt& doubt) {
+WordTable pairs_in(const Uncertainty& uncertainty) {
   WordTable pairs;
-  for (std::size_t at = 1; at < doubt.size(); ++at) {
-    if (doubt[at - 1] != kNone && doubt[at] != kNone) pairs.add(std::array{doubt[at - 1], doubt[at]});
+  for (std::size_t at = 1; at < uncertainty.size(); ++at) {
+    if (uncertainty[at - 1] != kNone && uncertainty[at] != kNone)
+      pairs.add(std::array{uncertainty[at - 1], uncertainty[at]});
   }
   return pairs;
 }
@@ -57,20 +59,20 @@ std::optional<Word> settling_word(const Mealy& machine, Aim aim, WordTable pairs
 }  // namespace
 
 GreedySequence greedy_sequence(const Mealy& machine, Aim aim, const Budget& budget) {
-  const Doubts doubts(machine, aim);
+  const UncertaintySteps steps(machine, aim);
   Word sequence;
-  for (Doubt doubt = doubts.at_start(); Doubts::pairs(doubt) > 0;) {
-    std::optional<Word> word = Word{most_settling_input(doubts, doubt, machine.input_count(), budget)};
-    if (word->front() == kNone) word = settling_word(machine, aim, pairs_in(doubt), budget);
+  for (Uncertainty uncertainty = steps.at_start(); UncertaintySteps::pairs(uncertainty) > 0;) {
+    std::optional<Word> word = Word{most_settling_input(steps, uncertainty, machine.input_count(), budget)};
+    if (word->front() == kNone) word = settling_word(machine, aim, pairs_in(uncertainty), budget);
     if (!word) {
-      const WordTable pairs = pairs_in(doubt);
+      const WordTable pairs = pairs_in(uncertainty);
       return {.confused = {pairs[0][0], pairs[0][1]}};
     }
     for (const Input input : *word) {
       budget.check();
-      std::optional<Doubt> next = doubts.after(doubt, input);
+      std::optional<Uncertainty> next = steps.after(uncertainty, input);
       if (!next) return {};
-      doubt = std::move(*next);
+      uncertainty = std::move(*next);
       sequence.push_back(input);
     }
   }

@@ -11,7 +11,7 @@
 namespace misstep {
 
 /// `block` is split by the outputs for `input`, or else by where it leads among the parts of `via`.
-struct ValidSplits::Split {
+struct LeeYannakakisTree::Split {
   Id length = 0;
   Id block = kNone;
   Input input = kNone;
@@ -20,7 +20,7 @@ struct ValidSplits::Split {
   auto operator<=>(const Split&) const = default;
 };
 
-ValidSplits::ValidSplits(const Mealy& machine, const Budget& budget)
+LeeYannakakisTree::LeeYannakakisTree(const Mealy& machine, const Budget& budget)
     : machine_(machine),
       order_(machine.state_count()),
       leaf_(machine.state_count()),
@@ -45,12 +45,12 @@ ValidSplits::ValidSplits(const Mealy& machine, const Budget& budget)
   }
 }
 
-Input ValidSplits::next_input(std::span<const State> states) {
+Input LeeYannakakisTree::next_input(std::span<const State> states) {
   const Input input = most_telling_input(states);
   return input != kNone ? input : blocks_[block_around(states, kNone)].input;
 }
 
-void ValidSplits::find_twins() {
+void LeeYannakakisTree::find_twins() {
   const Id states = machine_.state_count();
   twin_.assign(std::size_t{states} * machine_.input_count(), kNone);
   std::vector<std::tuple<State, Output, State>> moves;
@@ -69,11 +69,11 @@ void ValidSplits::find_twins() {
   }
 }
 
-std::span<const State> ValidSplits::states_of(Id block) const {
+std::span<const State> LeeYannakakisTree::states_of(Id block) const {
   return std::span(order_).subspan(blocks_[block].begin, blocks_[block].size());
 }
 
-bool ValidSplits::valid(std::span<const State> states, Input input) {
+bool LeeYannakakisTree::valid(std::span<const State> states, Input input) {
   ++stamp_;
   return std::all_of(states.begin(), states.end(), [&](State state) {
     const State twin = twin_[std::size_t{input} * machine_.state_count() + state];
@@ -82,7 +82,7 @@ bool ValidSplits::valid(std::span<const State> states, Input input) {
 }
 
 /// The valid input that leaves the fewest pairs with one output, or `kNone` if none tells a pair apart.
-Input ValidSplits::most_telling_input(std::span<const State> states) {
+Input LeeYannakakisTree::most_telling_input(std::span<const State> states) {
   Input best = kNone;
   std::uint64_t fewest = std::uint64_t{states.size()} * (states.size() - 1) / 2;
   for (Input input = 0; input < machine_.input_count() && fewest > 0; ++input) {
@@ -96,7 +96,7 @@ Input ValidSplits::most_telling_input(std::span<const State> states) {
 }
 
 /// The smallest block that holds the states after `input`, or with `kNone` the states themselves.
-Id ValidSplits::block_around(std::span<const State> states, Input input) const {
+Id LeeYannakakisTree::block_around(std::span<const State> states, Input input) const {
   Id low = kNone;
   Id high = 0;
   for (const State state : states) {
@@ -110,7 +110,7 @@ Id ValidSplits::block_around(std::span<const State> states, Input input) const {
 }
 
 /// Splits blocks of one size, shortest words first. One that a valid input maps onto another waits for it.
-void ValidSplits::split_together(const std::vector<Id>& blocks, const Budget& budget) {
+void LeeYannakakisTree::split_together(const std::vector<Id>& blocks, const Budget& budget) {
   std::priority_queue<Split, std::vector<Split>, std::greater<>> ready;
   std::multimap<Id, Split> waiting;
   for (const Id block : blocks) {
@@ -143,7 +143,7 @@ void ValidSplits::split_together(const std::vector<Id>& blocks, const Budget& bu
   }
 }
 
-void ValidSplits::split(const Split& how) {
+void LeeYannakakisTree::split(const Split& how) {
   std::vector<std::pair<Id, State>> keyed;
   for (const State state : states_of(how.block)) {
     const Mealy::Move& move = machine_.move(state, how.input);

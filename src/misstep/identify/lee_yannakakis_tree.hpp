@@ -11,10 +11,10 @@ namespace misstep {
 
 /// Lee and Yannakakis's splitting tree. An input is valid for a set of states if all define it, and no two
 /// answer it alike and go to one state. Blocks are split, largest first, by words of valid inputs only.
-class ValidSplits {
+class LeeYannakakisTree {
  public:
   /// Keeps a reference to `machine`. Throws `OutOfBudget`.
-  ValidSplits(const Mealy& machine, const Budget& budget);
+  LeeYannakakisTree(const Mealy& machine, const Budget& budget);
 
   /// The first input of a valid word that splits `states`, or `kNone` if the tree holds none. Asking again
   /// for the states reached gives the rest of such a word.

@@ -17,20 +17,21 @@ Word all_states(const Mealy& machine) {
   return states;
 }
 
-ExperimentGraph doubt_graph(const Doubts& doubts, Id input_count) {
-  return {input_count, Doubts::among,
-          [&doubts](WordView doubt, Input input) { return doubts.after(doubt, input); }, Doubts::pairs};
+ExperimentGraph uncertainty_graph(const UncertaintySteps& steps, Id input_count) {
+  return {input_count, UncertaintySteps::among,
+          [&steps](WordView uncertainty, Input input) { return steps.after(uncertainty, input); },
+          UncertaintySteps::pairs};
 }
 
 /// Its goal is any word that tells some of the states apart and merges none. Every experiment starts with
 /// one.
-ExperimentGraph first_split_graph(const Doubts& doubts, Id input_count) {
-  const auto after = [&doubts](WordView doubt, Input input) {
-    std::optional<Doubt> next = doubts.after(doubt, input);
-    if (next && Doubts::pairs(*next) < Doubts::pairs(doubt)) next->clear();
+ExperimentGraph first_split_graph(const UncertaintySteps& steps, Id input_count) {
+  const auto after = [&steps](WordView uncertainty, Input input) {
+    std::optional<Uncertainty> next = steps.after(uncertainty, input);
+    if (next && UncertaintySteps::pairs(*next) < UncertaintySteps::pairs(uncertainty)) next->clear();
     return next;
   };
-  return {input_count, Doubts::among, after, Doubts::pairs};
+  return {input_count, UncertaintySteps::among, after, UncertaintySteps::pairs};
 }
 
 /// A node is where the states are that have answered like the one sought, sorted, and last where that one is.
@@ -119,8 +120,8 @@ std::vector<State> equivalent_partners(const Mealy& machine, const Budget& budge
 Experiment adaptive_verdict(const Mealy& machine, const AdaptiveSequence& tree, std::uint64_t max_work,
                             const Budget& budget) {
   if (tree.distinguishes()) return {.exists = true};
-  const Doubts doubts(machine, Aim::kDistinguish);
-  return search_experiment(first_split_graph(doubts, machine.input_count()), tree.confused, {.exists = false},
+  const UncertaintySteps steps(machine, Aim::kDistinguish);
+  return search_experiment(first_split_graph(steps, machine.input_count()), tree.confused, {.exists = false},
                            max_work, budget);
 }
 
@@ -133,9 +134,9 @@ Experiment preset_experiment(const Mealy& machine, Aim aim, std::uint64_t max_wo
   if (!greedy.confused.empty()) return {.exists = false, .confused = std::move(greedy.confused)};
   Experiment known;
   if (greedy.sequence) known = {.exists = true, .sequence = std::move(*greedy.sequence)};
-  const Doubts doubts(machine, aim);
-  return search_experiment(doubt_graph(doubts, machine.input_count()), all_states(machine), std::move(known),
-                           max_work, budget);
+  const UncertaintySteps steps(machine, aim);
+  return search_experiment(uncertainty_graph(steps, machine.input_count()), all_states(machine),
+                           std::move(known), max_work, budget);
 }
 
 std::vector<Experiment> unique_sequences(const Mealy& machine, WordView states, std::uint64_t max_work,

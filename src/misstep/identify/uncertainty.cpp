@@ -20,7 +20,7 @@ void append_groups(const std::vector<Answer>& answers, bool keep_single, Word& g
   }
 }
 
-Doubt in_order(const Word& groups) {
+Uncertainty in_order(const Word& groups) {
   std::vector<WordView> views;
   for (auto first = groups.begin(); first != groups.end();) {
     const auto last = std::find(first, groups.end(), kNone) + 1;
@@ -29,37 +29,38 @@ Doubt in_order(const Word& groups) {
   std::sort(views.begin(), views.end(), [](WordView a, WordView b) {
     return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end());
   });
-  Doubt doubt;
-  doubt.reserve(groups.size());
+  Uncertainty uncertainty;
+  uncertainty.reserve(groups.size());
   WordView previous;
   for (const WordView view : views) {
     if (std::equal(view.begin(), view.end(), previous.begin(), previous.end())) continue;
-    doubt.insert(doubt.end(), view.begin(), view.end());
+    uncertainty.insert(uncertainty.end(), view.begin(), view.end());
     previous = view;
   }
-  return doubt;
+  return uncertainty;
 }
 
 }  // namespace
 
-Doubts::Doubts(const Mealy& machine, Aim aim) : machine_(machine), aim_(aim), complete_(machine.complete()) {}
+UncertaintySteps::UncertaintySteps(const Mealy& machine, Aim aim)
+    : machine_(machine), aim_(aim), complete_(machine.complete()) {}
 
-Doubt Doubts::at_start() const {
+Uncertainty UncertaintySteps::at_start() const {
   Word states(machine_.state_count());
   std::iota(states.begin(), states.end(), 0);
   return among(states);
 }
 
-Doubt Doubts::among(WordView states) {
-  Doubt doubt(states.begin(), states.end());
-  doubt.push_back(kNone);
-  return doubt;
+Uncertainty UncertaintySteps::among(WordView states) {
+  Uncertainty uncertainty(states.begin(), states.end());
+  uncertainty.push_back(kNone);
+  return uncertainty;
 }
 
-std::optional<Doubt> Doubts::after(WordView doubt, Input input) const {
+std::optional<Uncertainty> UncertaintySteps::after(WordView uncertainty, Input input) const {
   Word groups;
   std::vector<Answer> answers;
-  for (const State state : doubt) {
+  for (const State state : uncertainty) {
     if (state != kNone) {
       const Mealy::Move& move = machine_.move(state, input);
       if (!move.defined()) return std::nullopt;
@@ -76,10 +77,10 @@ std::optional<Doubt> Doubts::after(WordView doubt, Input input) const {
   return in_order(groups);
 }
 
-std::uint64_t Doubts::pairs(WordView doubt) {
+std::uint64_t UncertaintySteps::pairs(WordView uncertainty) {
   std::uint64_t pairs = 0;
   std::uint64_t earlier = 0;
-  for (const State state : doubt) {
+  for (const State state : uncertainty) {
     if (state == kNone) {
       earlier = 0;
     } else {

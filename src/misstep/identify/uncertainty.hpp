@@ -16,23 +16,23 @@ enum class Aim {
 
 /// The states that a machine may be in after some inputs from an unknown state, in groups that have given
 /// the same outputs. Each group is sorted and ended by `kNone`, and the groups are sorted and distinct, so
-/// equal doubts are equal words.
-using Doubt = Word;
+/// equal uncertainties are equal words.
+using Uncertainty = Word;
 
 /// The steps of preset experiments on one machine.
-class Doubts {
+class UncertaintySteps {
  public:
   /// Keeps a reference to `machine`.
-  Doubts(const Mealy& machine, Aim aim);
+  UncertaintySteps(const Mealy& machine, Aim aim);
 
   /// Before any input, if the machine may be in these `states`, which are sorted.
-  [[nodiscard]] static Doubt among(WordView states);
-  [[nodiscard]] Doubt at_start() const;
+  [[nodiscard]] static Uncertainty among(WordView states);
+  [[nodiscard]] Uncertainty at_start() const;
   /// Nothing if a state in doubt leaves `input` open, or if the aim is lost by merging two states.
-  [[nodiscard]] std::optional<Doubt> after(WordView doubt, Input input) const;
+  [[nodiscard]] std::optional<Uncertainty> after(WordView uncertainty, Input input) const;
 
   /// The pairs of states that share a group. The aim is met when there are none.
-  [[nodiscard]] static std::uint64_t pairs(WordView doubt);
+  [[nodiscard]] static std::uint64_t pairs(WordView uncertainty);
 
  private:
   const Mealy& machine_;

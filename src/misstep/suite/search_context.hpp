@@ -21,7 +21,7 @@ struct Effort {
 
 /// What all attempts at one small suite share. Every state of the machine must be reachable, and every two
 /// separable. It may be partial.
-struct Materials {
+struct SearchContext {
   const Mealy& machine;
   const Separators& separators;
   const Detours& detours;
@@ -34,6 +34,6 @@ struct Materials {
 };
 
 /// By transition, whether the cheapest identifier of some state takes it.
-[[nodiscard]] std::vector<bool> taken_by_identifiers(const Materials& materials);
+[[nodiscard]] std::vector<bool> taken_by_identifiers(const SearchContext& context);
 
 }  // namespace misstep

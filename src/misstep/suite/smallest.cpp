@@ -39,12 +39,12 @@ std::vector<double> expected_uses(const Mealy& machine, Id extra_states) {
 // An order of proof. States go nearest first, since a test that has got further may not find its way back,
 // and in each state go first the checks from which the way back is short. With `identifiers_first`, the
 // transitions that identifiers take go before all others: no test gets past one until it is proved.
-std::vector<Transition> proof_order(const Materials& materials, bool identifiers_first, Random& random) {
-  const Mealy& machine = materials.machine;
-  const std::vector<bool> in_identifier = taken_by_identifiers(materials);
+std::vector<Transition> proof_order(const SearchContext& context, bool identifiers_first, Random& random) {
+  const Mealy& machine = context.machine;
+  const std::vector<bool> in_identifier = taken_by_identifiers(context);
   std::vector<State> end(machine.state_count());
   for (State state = 0; state < machine.state_count(); ++state) {
-    const std::vector<Word>& words = materials.choices[state].front();
+    const std::vector<Word>& words = context.choices[state].front();
     end[state] = words.empty() ? state : machine.after(state, words.back());
   }
   std::vector<std::tuple<bool, double, std::uint64_t, double, std::uint64_t, State, Input>> keys;
@@ -55,7 +55,7 @@ std::vector<Transition> proof_order(const Materials& materials, bool identifiers
       if (to == kNone) continue;
       keys.emplace_back(
           identifiers_first && !in_identifier[std::size_t{state} * machine.input_count() + input],
-          materials.detours.by_reset(state), turn, materials.detours.between(end[to], state), random.bits(),
+          context.detours.by_reset(state), turn, context.detours.between(end[to], state), random.bits(),
           state, input);
     }
   }
@@ -67,10 +67,10 @@ std::vector<Transition> proof_order(const Materials& materials, bool identifiers
 }
 
 // The first few attempts go through the kinds of recipe, the most promising first.
-Recipe recipe_for(const Materials& materials, Id attempt, Random& random) {
+Recipe recipe_for(const SearchContext& context, Id attempt, Random& random) {
   constexpr std::array kFollows{Follow::kLastTest, Follow::kMostTests, Follow::kNoTest};
   return {.cover_seed = random.bits(),
-          .order = proof_order(materials, attempt / 6 % 2 == 0, random),
+          .order = proof_order(context, attempt / 6 % 2 == 0, random),
           .follow = kFollows[attempt % kFollows.size()],
           .harmonised_start = attempt / 3 % 2 == 0,
           .rival_weight = attempt < 12 ? 1 : 0.25 * (1 << random.below(6))};
@@ -103,8 +103,8 @@ class Contest {
   using Complete = std::function<std::optional<Result>(const Choices&, std::vector<Word>)>;
 
   // Makes the first attempt.
-  Contest(const Materials& materials, Draw draw, Complete complete)
-      : materials_(materials), draw_(std::move(draw)), complete_(std::move(complete)) {
+  Contest(const SearchContext& context, Draw draw, Complete complete)
+      : context_(context), draw_(std::move(draw)), complete_(std::move(complete)) {
     attempt(draw_(0), {});
   }
 
@@ -115,7 +115,7 @@ class Contest {
     constexpr Id kMostStarts = 64;
     constexpr std::size_t kRoundsPerTest = 20;
     const double first = std::exchange(work_, 0);
-    const double allowed = materials_.effort.search_work;
+    const double allowed = context_.effort.search_work;
     for (Id start = 1; start < kMostStarts; ++start) {
       if (work_ + first >= allowed * (start < fewest_starts ? kVerySlow : 0.5)) break;
       attempt(draw_(start), {});
@@ -129,18 +129,18 @@ class Contest {
   // Infinite if no attempt has ended.
   [[nodiscard]] double cost() const { return cost_; }
   [[nodiscard]] double cost_of_resets() const {
-    return materials_.reset_cost * static_cast<double>(best_.tests.size());
+    return context_.reset_cost * static_cast<double>(best_.tests.size());
   }
   [[nodiscard]] std::vector<Word> take_tests() { return std::move(best_.tests); }
 
  private:
   void attempt(const Choices& choices, std::vector<Word> tests) {
     std::optional<Result> next = complete_(choices, std::move(tests));
-    work_ += static_cast<double>(next ? next->work : materials_.effort.attempt_work);
+    work_ += static_cast<double>(next ? next->work : context_.effort.attempt_work);
     if (!next) return;
     double cost = 0;
     for (const Word& test : next->tests) {
-      cost += materials_.reset_cost + static_cast<double>(test.size());
+      cost += context_.reset_cost + static_cast<double>(test.size());
       work_ += kWorkPerTest;
     }
     if (cost > cost_) return;
@@ -148,7 +148,7 @@ class Contest {
     best_ = std::move(*next);
   }
 
-  const Materials& materials_;
+  const SearchContext& context_;
   Draw draw_;
   Complete complete_;
   Result best_;
@@ -156,22 +156,22 @@ class Contest {
   double work_ = 0;
 };
 
-std::optional<SmallSuite> search_suites(const Materials& materials, std::uint64_t seed,
+std::optional<SmallSuite> search_suites(const SearchContext& context, std::uint64_t seed,
                                         const Budget& budget) {
   Random random(seed);
   Contest<Chained> chained(
-      materials, [&](Id attempt) { return recipe_for(materials, attempt, random); },
+      context, [&](Id attempt) { return recipe_for(context, attempt, random); },
       [&](const Recipe& recipe, std::vector<Word> tests) {
-        return chain(materials, recipe, std::move(tests), budget);
+        return chain(context, recipe, std::move(tests), budget);
       });
-  if (!Weaving::suits(materials)) {
+  if (!Weaving::suits(context)) {
     if (std::isinf(chained.cost())) return std::nullopt;
     chained.improve(2, random);
     return SmallSuite{chained.take_tests(), "chaining"};
   }
-  const Weaving weaving(materials, budget);
+  const Weaving weaving(context, budget);
   Contest<Woven> woven(
-      materials, [&](Id attempt) { return pattern_for(attempt, random); },
+      context, [&](Id attempt) { return pattern_for(attempt, random); },
       [&](const Pattern& pattern, std::vector<Word> tests) {
         return weaving.weave(pattern, std::move(tests), random.bits());
       });
@@ -228,10 +228,10 @@ std::optional<SmallSuite> smallest_tests(const Mealy& machine, const Separators&
     for (const std::vector<Word>& words : harmonised) choices.push_back({words});
   }
   const std::vector<double> uses = expected_uses(machine, options.extra_states);
-  const Materials materials{
+  const SearchContext context{
       machine, separators, detours, harmonised, choices, uses, options.extra_states, options.reset_cost,
       effort};
-  return search_suites(materials, options.seed, budget);
+  return search_suites(context, options.seed, budget);
 }
 
 }  // namespace misstep

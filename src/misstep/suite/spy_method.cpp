@@ -8,22 +8,22 @@ std::vector<Word> spy_tests(const Mealy& machine, const Identifiers& harmonised,
                             const Budget& budget) {
   const StateCover cover(machine, options.seed);
   const Detours detours(machine, options.reset_cost);
-  Draft draft(machine, cover, detours);
+  PartialSuite suite(machine, cover, detours);
   const auto identify = [&](const Place& place) {
     budget.check();
     for (const Word& word : harmonised[machine.after(place.from, place.path)])
-      draft.add(place.from, place.then(word).path);
-    draft.add(place.from, place.path);
+      suite.add(place.from, place.then(word).path);
+    suite.add(place.from, place.path);
   };
   for (const State state : cover.order()) identify({state, {}});
-  for_each_unproved(draft, cover, [&](State state, Input input, State target) {
+  for_each_unproved(suite, cover, [&](State state, Input input, State target) {
     for (const Place& start : {Place{state, {input}}, Place{target, {}}}) {
       for_each_word(machine, target, options.extra_states,
                     [&](WordView word) { identify(start.then(word)); });
     }
-    draft.prove(state, input);
+    suite.prove(state, input);
   });
-  return draft.take_tests();
+  return suite.take_tests();
 }
 
 }  // namespace misstep

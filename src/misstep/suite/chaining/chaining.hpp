@@ -21,7 +21,7 @@ struct Recipe {
   std::uint64_t cover_seed = 0;
   std::vector<Transition> order;  ///< all that are not in the cover, or more, in the order of their proofs
   Follow follow = Follow::kNoTest;
-  bool harmonised_start = false;  ///< identify the basis with `Materials::harmonised`
+  bool harmonised_start = false;  ///< identify the basis with `SearchContext::harmonised`
   double rival_weight = 1;        ///< see `StateChecker`
 };
 
@@ -33,9 +33,9 @@ struct Chained {
 
 /// Completes `tests`, which may be none, to a suite that is complete for the extra states. Proves the
 /// transitions one by one, and chains the checks of each through those already proved: the idea of Soucha and
-/// Bogdanov, "SPYH-method: an improvement in testing of finite-state machines" (2018). docs/suites.md has the
-/// proof. Gives up as `Effort` says. Throws `OutOfBudget`.
-[[nodiscard]] std::optional<Chained> chain(const Materials& materials, const Recipe& recipe,
+/// Bogdanov, "SPYH-method: an improvement in testing of finite-state machines" (2018).
+/// docs/theory/complete-suites.md has the proof. Gives up as `Effort` says. Throws `OutOfBudget`.
+[[nodiscard]] std::optional<Chained> chain(const SearchContext& context, const Recipe& recipe,
                                            std::vector<Word> tests, const Budget& budget);
 
 }  // namespace misstep

@@ -10,7 +10,8 @@ constexpr std::size_t kMostApproaches = 1024;
 
 }  // namespace
 
-Draft::Draft(const Mealy& machine, const StateCover& cover, const Detours& detours, std::vector<Word> tests)
+PartialSuite::PartialSuite(const Mealy& machine, const StateCover& cover, const Detours& detours,
+                           std::vector<Word> tests)
     : graph_(machine),
       cover_(cover),
       detours_(detours),
@@ -30,7 +31,7 @@ Draft::Draft(const Mealy& machine, const StateCover& cover, const Detours& detou
   }
 }
 
-Draft::Foothold Draft::foothold(State from, WordView word) const {
+PartialSuite::Foothold PartialSuite::foothold(State from, WordView word) const {
   Foothold last{from, 0};
   for (std::size_t at = 0; at < word.size(); ++at) {
     from = graph_.child(from, word[at]);
@@ -40,7 +41,7 @@ Draft::Foothold Draft::foothold(State from, WordView word) const {
   return {kNone, word.size()};
 }
 
-void Draft::add(State from, WordView word) {
+void PartialSuite::add(State from, WordView word) {
   const auto [node, done] = foothold(from, word);
   if (node == kNone) return;
   const Id test = graph_.has_test(node) ? graph_.take_test(node) : bring_test_to(node);
@@ -52,7 +53,7 @@ void Draft::add(State from, WordView word) {
   last_word_.assign(word.begin(), word.end());
 }
 
-double Draft::price(State from, WordView word) const {
+double PartialSuite::price(State from, WordView word) const {
   const auto [node, done] = foothold(from, word);
   if (node == kNone) return 0;
   const State start = graph_.state(node);
@@ -62,7 +63,7 @@ double Draft::price(State from, WordView word) const {
   return inputs + std::max(0.0, detours_.between(end, from) - detours_.between(start, from));
 }
 
-void Draft::prove(State from, Input input) {
+void PartialSuite::prove(State from, Input input) {
   graph_.prove(from, input);
   const Mealy& machine = graph_.machine();
   const State to = machine.move(from, input).to;
@@ -74,7 +75,7 @@ void Draft::prove(State from, Input input) {
   if (searched_in_[to] == search_) approaches_.clear();
 }
 
-std::pair<State, Input> Draft::frontier() const {
+std::pair<State, Input> PartialSuite::frontier() const {
   State state = last_from_;
   for (const Input input : last_word_) {
     if (!graph_.proved(state, input)) return {state, input};
@@ -83,7 +84,7 @@ std::pair<State, Input> Draft::frontier() const {
   return {state, kNone};
 }
 
-Id Draft::bring_test_to(State state) {
+Id PartialSuite::bring_test_to(State state) {
   if (approaches_.empty() || approaches_.front().state != state) {
     approaches_.assign(1, {state, 0, kNone, kNone});
     widened_ = 0;
@@ -101,7 +102,7 @@ Id Draft::bring_test_to(State state) {
   return static_cast<Id>(tests_.size() - 1);
 }
 
-void Draft::widen_search() {
+void PartialSuite::widen_search() {
   const auto next = static_cast<Id>(widened_++);
   const Approach goal = approaches_[next];
   work_ += links_[goal.state].size();

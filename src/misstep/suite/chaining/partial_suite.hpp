@@ -11,10 +11,11 @@ namespace misstep {
 
 /// A suite that is being written. Asked to apply a word in a state, it makes a test longer if that is cheaper
 /// than a new one, walking there over proved transitions.
-class Draft {
+class PartialSuite {
  public:
   /// Starts with `tests` and the words of the cover. The other arguments must outlive it.
-  Draft(const Mealy& machine, const StateCover& cover, const Detours& detours, std::vector<Word> tests = {});
+  PartialSuite(const Mealy& machine, const StateCover& cover, const Detours& detours,
+               std::vector<Word> tests = {});
 
   [[nodiscard]] const ConvergenceGraph& graph() const { return graph_; }
   [[nodiscard]] std::uint64_t work() const { return graph_.work() + work_; }

@@ -5,8 +5,8 @@
 
 namespace misstep {
 
-Agenda::Agenda(Draft& draft, const Recipe& recipe)
-    : draft_(draft), graph_(draft.graph()), recipe_(recipe), inputs_(graph_.machine().state_count()) {
+ProofOrder::ProofOrder(PartialSuite& suite, const Recipe& recipe)
+    : suite_(suite), graph_(suite.graph()), recipe_(recipe), inputs_(graph_.machine().state_count()) {
   if (recipe.follow == Follow::kNoTest) return;
   for (auto next = recipe.order.rbegin(); next != recipe.order.rend(); ++next)
     inputs_[next->from].push_back(next->input);
@@ -16,7 +16,7 @@ Agenda::Agenda(Draft& draft, const Recipe& recipe)
   for (Id at = 0; at < recipe.order.size(); ++at) turn(recipe.order[at]) = at;
 }
 
-std::optional<Transition> Agenda::next() {
+std::optional<Transition> ProofOrder::next() {
   if (recipe_.follow != Follow::kNoTest) {
     if (const auto found = recipe_.follow == Follow::kLastTest ? at_last_test() : at_most_tests())
       return found;
@@ -27,30 +27,30 @@ std::optional<Transition> Agenda::next() {
   return std::nullopt;
 }
 
-Id& Agenda::turn(Transition transition) {
+Id& ProofOrder::turn(Transition transition) {
   return turns_[std::size_t{transition.from} * graph_.machine().input_count() + transition.input];
 }
 
-std::optional<Transition> Agenda::first_in(State state) {
+std::optional<Transition> ProofOrder::first_in(State state) {
   for (Word& inputs = inputs_[state]; !inputs.empty(); inputs.pop_back()) {
     if (!graph_.proved(state, inputs.back())) return Transition{state, inputs.back()};
   }
   return std::nullopt;
 }
 
-std::optional<Transition> Agenda::at_last_test() {
-  const auto [state, input] = draft_.frontier();
+std::optional<Transition> ProofOrder::at_last_test() {
+  const auto [state, input] = suite_.frontier();
   return input == kNone ? first_in(state) : Transition{state, input};
 }
 
-std::optional<Transition> Agenda::at_most_tests() {
-  progress_.resize(draft_.tests().size());
+std::optional<Transition> ProofOrder::at_most_tests() {
+  progress_.resize(suite_.tests().size());
   for (const Id test : std::exchange(released_, {})) {
     progress_[test].waits = false;
     ++idle_[progress_[test].state];
     catch_up(test);
   }
-  for (const Id test : draft_.take_changed()) catch_up(test);
+  for (const Id test : suite_.take_changed()) catch_up(test);
   while (!busiest_.empty()) {
     const Id at = ~busiest_.top().second;
     busiest_.pop();
@@ -60,7 +60,7 @@ std::optional<Transition> Agenda::at_most_tests() {
   return near_idle_tests();
 }
 
-void Agenda::catch_up(Id test) {
+void ProofOrder::catch_up(Id test) {
   auto& [state, inputs, waits] = progress_[test];
   if (waits) return;
   if (state == kNone) {
@@ -68,7 +68,7 @@ void Agenda::catch_up(Id test) {
   } else if (--idle_[state] == 0) {
     idle_.erase(state);
   }
-  const Word& word = draft_.tests()[test];
+  const Word& word = suite_.tests()[test];
   while (inputs < word.size() && graph_.proved(state, word[inputs]))
     state = graph_.child(state, word[inputs++]);
   waits = inputs < word.size();
@@ -81,7 +81,7 @@ void Agenda::catch_up(Id test) {
   busiest_.emplace(waiting_[at].size(), ~at);  // of equals, the first in the order
 }
 
-std::optional<Transition> Agenda::near_idle_tests() {
+std::optional<Transition> ProofOrder::near_idle_tests() {
   constexpr std::size_t kMostStates = 32;
   std::vector<State> states;
   for (auto idle = idle_.begin(); idle != idle_.end() && states.size() < kMostStates; ++idle)

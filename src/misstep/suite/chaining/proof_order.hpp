@@ -13,11 +13,11 @@
 namespace misstep {
 
 /// Says which transition a chained suite proves next. A test that has taken an unproved transition *waits*
-/// there: it is of no use elsewhere until the proof is done. The agenda has no part in the proof.
-class Agenda {
+/// there: it is of no use elsewhere until the proof is done. The order has no part in the proof.
+class ProofOrder {
  public:
   /// The references must outlive this.
-  Agenda(Draft& draft, const Recipe& recipe);
+  ProofOrder(PartialSuite& suite, const Recipe& recipe);
 
   /// Nothing once all are proved. The caller proves it before the next call.
   [[nodiscard]] std::optional<Transition> next();
@@ -37,7 +37,7 @@ class Agenda {
   [[nodiscard]] std::optional<Transition> near_idle_tests();
   void catch_up(Id test);
 
-  Draft& draft_;
+  PartialSuite& suite_;
   const ConvergenceGraph& graph_;
   const Recipe& recipe_;
   std::vector<Word> inputs_;                                 // by state, the first to prove last

@@ -49,8 +49,8 @@ Word separating_after(const Mealy& machine, const Separators& separators, State 
   return p == q || p == kNone || q == kNone ? Word() : joined(stem, separators.word(p, q));
 }
 
-void part(Draft& draft, const Separators& separators, const Place& a, const Place& b) {
-  const ConvergenceGraph& graph = draft.graph();
+void separate_nodes(PartialSuite& suite, const Separators& separators, const Place& a, const Place& b) {
+  const ConvergenceGraph& graph = suite.graph();
   const ConvergenceGraph::Node first = graph.find(a.from, a.path);
   const ConvergenceGraph::Node second = graph.find(b.from, b.path);
   if (graph.state(first) == graph.state(second) || graph.apart(first, second)) return;
@@ -61,15 +61,15 @@ void part(Draft& draft, const Separators& separators, const Place& a, const Plac
       Word word =
           separating_after(graph.machine(), separators, graph.state(first), graph.state(second), stem.word);
       if (word.empty()) continue;
-      const double price = draft.price(a.from, a.then(word).path) + draft.price(b.from, b.then(word).path);
+      const double price = suite.price(a.from, a.then(word).path) + suite.price(b.from, b.then(word).path);
       if (best.empty() || price < least) {
         least = price;
         best = std::move(word);
       }
     }
   }
-  draft.add(a.from, a.then(best).path);
-  draft.add(b.from, b.then(best).path);
+  suite.add(a.from, a.then(best).path);
+  suite.add(b.from, b.then(best).path);
 }
 
 }  // namespace misstep

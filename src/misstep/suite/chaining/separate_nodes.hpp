@@ -7,11 +7,11 @@
 #include "misstep/identify/separators.hpp"
 #include "misstep/suite/chaining/partial_suite.hpp"
 
-// What the methods that write a `Draft` have in common.
+// What the methods that write a `PartialSuite` have in common.
 
 namespace misstep {
 
-/// A node of a draft's graph, which need not exist yet: a word after the basis node of a state.
+/// A node of a partial suite's graph, which need not exist yet: a word after the basis node of a state.
 struct Place {
   State from = kNone;
   Word path;
@@ -26,12 +26,12 @@ void for_each_word(const Mealy& machine, State from, Id length, const std::funct
 
 /// Calls `visit(state, input, target)` for each transition that is not proved when its turn comes.
 template <class Visit>
-void for_each_unproved(const Draft& draft, const StateCover& cover, Visit&& visit) {
-  const Mealy& machine = draft.graph().machine();
+void for_each_unproved(const PartialSuite& suite, const StateCover& cover, Visit&& visit) {
+  const Mealy& machine = suite.graph().machine();
   for (const State state : cover.order()) {
     for (Input input = 0; input < machine.input_count(); ++input) {
       const State target = machine.move(state, input).to;
-      if (target != kNone && !draft.graph().proved(state, input)) visit(state, input, target);
+      if (target != kNone && !suite.graph().proved(state, input)) visit(state, input, target);
     }
   }
 }
@@ -52,6 +52,6 @@ struct Stem {
 
 /// Makes two existing places apart, unless they are or the model has one state for both. Takes the cheapest
 /// word among those that continue what tests apply after either. No cycle may be reachable from `a`.
-void part(Draft& draft, const Separators& separators, const Place& a, const Place& b);
+void separate_nodes(PartialSuite& suite, const Separators& separators, const Place& a, const Place& b);
 
 }  // namespace misstep

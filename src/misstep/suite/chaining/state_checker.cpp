@@ -14,31 +14,31 @@ constexpr std::size_t kMostOpenings = 8;
 
 }  // namespace
 
-StateChecker::StateChecker(Draft& draft, const Materials& materials, double rival_weight)
-    : draft_(draft),
-      machine_(draft.graph().machine()),
-      separators_(materials.separators),
-      choices_(materials.choices),
-      uses_(materials.uses),
-      most_rivals_(materials.effort.most_rivals),
+StateChecker::StateChecker(PartialSuite& suite, const SearchContext& context, double rival_weight)
+    : suite_(suite),
+      machine_(suite.graph().machine()),
+      separators_(context.separators),
+      choices_(context.choices),
+      uses_(context.uses),
+      most_rivals_(context.effort.most_rivals),
       rival_weight_(rival_weight),
       habits_(machine_.state_count()) {}
 
 void StateChecker::start_with(const Identifiers& harmonised) {
   for (State state = machine_.state_count(); state-- > 0;) {
-    for (const Word& word : harmonised[state]) draft_.add(state, word);
-    draft_.mark_identified(state);
+    for (const Word& word : harmonised[state]) suite_.add(state, word);
+    suite_.mark_identified(state);
     if (harmonised[state] == choices_[state].front()) habits_[state] = {harmonised[state], kNone};
   }
 }
 
 void StateChecker::identify(const Place& place) {
-  const ConvergenceGraph& graph = draft_.graph();
+  const ConvergenceGraph& graph = suite_.graph();
   const ConvergenceGraph::Node node = graph.find(place.from, place.path);
   if (node != kNone && graph.identified(node)) return;
   const State state = machine_.after(place.from, place.path);
   const auto apply = [&](const std::vector<Word>& words) {
-    for (const Word& word : words) draft_.add(place.from, place.then(word).path);
+    for (const Word& word : words) suite_.add(place.from, place.then(word).path);
   };
   if (node == kNone || graph.is_leaf(node) || machine_.state_count() > most_rivals_) {
     Habit& habit = habits_[state];
@@ -48,19 +48,19 @@ void StateChecker::identify(const Place& place) {
           habit.words == choices_[state].front() || choices_[state].size() == 1 ? kNone : round_ + 1;
     }
     apply(habit.words);
-    draft_.add(place.from, place.path);
+    suite_.add(place.from, place.path);
   } else {
     std::vector<State> rivals = other_states(machine_, state);
     graph.keep_not_apart(node, rivals);
     if (!rivals.empty()) apply(choose(place, state, rivals, openings(node, rivals.front())));
   }
-  draft_.mark_identified(graph.find(place.from, place.path));
+  suite_.mark_identified(graph.find(place.from, place.path));
   uses_[state] = std::max(1.0, uses_[state] - 1);
 }
 
 // Words to try before an identifier: none, and those that make a test longer that ends behind `node`.
 std::vector<Word> StateChecker::openings(ConvergenceGraph::Node node, State rival) const {
-  const ConvergenceGraph& graph = draft_.graph();
+  const ConvergenceGraph& graph = suite_.graph();
   std::vector<Word> words(1);
   for (const Stem& stem : stems(graph, node)) {
     if (words.size() >= kMostOpenings) break;
@@ -82,11 +82,11 @@ StateChecker::Plan StateChecker::plan(const Place& place, State state, const std
   Plan plan;
   std::vector<State> left = rivals;
   const auto use = [&](const Word& word) {
-    draft_.charge(left.size());
+    suite_.charge(left.size());
     const std::size_t needed = drop_separated(machine_, state, word, left);
     if (needed == 0) return;
     plan.words.emplace_back(word.begin(), word.begin() + static_cast<std::ptrdiff_t>(needed));
-    plan.cost += draft_.price(place.from, place.then(plan.words.back()).path);
+    plan.cost += suite_.price(place.from, place.then(plan.words.back()).path);
   };
   use(opening);
   std::for_each(identifier.begin(), identifier.end(), use);
@@ -105,7 +105,7 @@ std::pair<WordView, double> StateChecker::cheapest_for(State rival, State state,
   for (const Word& word : words) {
     const WordView prefix = WordView(word).first(separating_length(machine_, state, rival, word));
     if (prefix.empty()) continue;
-    const double price = draft_.price(rival, prefix);
+    const double price = suite_.price(rival, prefix);
     if (best.first.empty() || price < best.second) best = {prefix, price};
     if (price == 0) break;
   }
@@ -122,7 +122,7 @@ std::vector<Word> StateChecker::choose(const Place& place, State state, const st
       if (best.words.empty() || next.cost < best.cost) best = std::move(next);
     }
   }
-  for (const State rival : rivals) draft_.add(rival, cheapest_for(rival, state, best.words).first);
+  for (const State rival : rivals) suite_.add(rival, cheapest_for(rival, state, best.words).first);
   return std::move(best.words);
 }
 

@@ -7,14 +7,14 @@
 
 namespace misstep {
 
-/// Makes places of a draft apart from the basis nodes of all other states, as cheaply as it can.
+/// Makes places of a suite apart from the basis nodes of all other states, as cheaply as it can.
 ///
 /// That takes words after the place, and the same words after those *rivals*. What the rivals get serves
 /// every later check of the same state too, so it is charged in part only.
 class StateChecker {
  public:
   /// `rival_weight` scales what rivals are charged. The references must outlive this.
-  StateChecker(Draft& draft, const Materials& materials, double rival_weight);
+  StateChecker(PartialSuite& suite, const SearchContext& context, double rival_weight);
 
   /// Identifies the whole basis at once.
   void start_with(const Identifiers& harmonised);
@@ -43,7 +43,7 @@ class StateChecker {
   [[nodiscard]] std::vector<Word> choose(const Place& place, State state, const std::vector<State>& rivals,
                                          const std::vector<Word>& openings);
 
-  Draft& draft_;
+  PartialSuite& suite_;
   const Mealy& machine_;
   const Separators& separators_;
   const IdentifierChoices& choices_;

@@ -7,12 +7,12 @@
 
 namespace misstep {
 
-/// Chooses the inputs that make a test on a loom longer: greedily, those that pay most for what they cost.
+/// Chooses the inputs that make the tracked test longer: greedily, those that pay most for what they cost.
 /// It has no part in the proof.
-class Shuttle {
+class InputChooser {
  public:
   /// The references must outlive this.
-  Shuttle(const Materials& materials, Loom& loom, const Identifiers& identifiers);
+  InputChooser(const SearchContext& context, ProofTracker& tracker, const Identifiers& identifiers);
 
   /// Goes on with `test` while checks can start at most `reach` inputs away, comparing up to `breadth` of
   /// them at each step. Returns whether the test pays anything new.
@@ -20,10 +20,11 @@ class Shuttle {
 
   /// The inputs that `state` defines, by rank.
   [[nodiscard]] const Word& inputs(State state) const { return inputs_[state]; }
-  [[nodiscard]] std::uint64_t work() const { return loom_.work() + work_; }
+  [[nodiscard]] std::uint64_t work() const { return tracker_.work() + work_; }
 
  private:
-  // Inputs to take at once, and a word that pays the claims after them unless something better turns up.
+  // Inputs to take at once, and a word that pays the pending debts after them unless something better turns
+  // up.
   struct Move {
     Word lead;
     WordView closer;
@@ -37,20 +38,20 @@ class Shuttle {
   };
 
   void choose(WordView plan, Id breadth);
-  void complete(Ledger::Path path, State state);
+  void complete(OpenChecks::Path path, State state);
   void try_lead();
   [[nodiscard]] double prospects() const;
-  void consider(const Loom::Tip& tip, double worth, double bonus, WordView closer);
+  void consider(const ProofTracker::Tip& tip, double worth, double bonus, WordView closer);
   [[nodiscard]] Word way_to_a_check(Id reach);
 
-  const Materials& materials_;
+  const SearchContext& context_;
   const Mealy& machine_;
-  Loom& loom_;
-  Identifiers closers_;  // by state: words that may pay claims
+  ProofTracker& tracker_;
+  Identifiers closers_;  // by state: words that may pay pending debts
   std::vector<Word> inputs_;
   Move best_;
   Word lead_;
-  Loom::Tip trial_;
+  ProofTracker::Tip trial_;
   Id tries_left_ = 0;
   std::vector<Waypoint> ways_;
   std::vector<Id> seen_in_;  // by state

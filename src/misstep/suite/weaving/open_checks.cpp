@@ -2,7 +2,7 @@
 
 namespace misstep {
 
-Ledger::Ledger(const Mealy& machine, const AccessTree& cover, Id length, const std::vector<Id>& debts)
+OpenChecks::OpenChecks(const Mealy& machine, const AccessTree& cover, Id length, const std::vector<Id>& debts)
     : machine_(machine), owed_{std::vector<Id>(machine.state_count())} {
   while (owed_.size() <= length) owed_.emplace_back(owed_.back().size() * machine.input_count());
   debts_.resize(owed_.back().size());
@@ -16,14 +16,14 @@ Ledger::Ledger(const Mealy& machine, const AccessTree& cover, Id length, const s
   }
 }
 
-void Ledger::pay(Id check, Id debt) {
+void OpenChecks::pay(Id check, Id debt) {
   debts_[check] &= ~(std::uint32_t{1} << debt);
   --total_;
   for (auto level = owed_.rbegin(); level != owed_.rend(); ++level, check /= machine_.input_count())
     --(*level)[check];
 }
 
-Id Ledger::open(Path path, State end, const std::vector<Id>& debts) {
+Id OpenChecks::open(Path path, State end, const std::vector<Id>& debts) {
   Id& owed = owed_[path.length][path.number];
   if (path.length + 1 == owed_.size()) {
     debts_[path.number] = static_cast<std::uint32_t>((std::uint64_t{1} << debts[end]) - 1);

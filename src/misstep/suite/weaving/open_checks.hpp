@@ -9,7 +9,7 @@ namespace misstep {
 
 /// The checks that a woven suite still owes. A *check* is a path of a fixed length that starts with a
 /// transition outside the state cover. It has a *debt* for each group of rivals of the state where it ends.
-class Ledger {
+class OpenChecks {
  public:
   static constexpr Id kMostDebts = 32;  ///< of one check
 
@@ -20,7 +20,7 @@ class Ledger {
   };
 
   /// `debts` is by state. `machine` must outlive this. With n states and k inputs, takes O(n k^length) space.
-  Ledger(const Mealy& machine, const AccessTree& cover, Id length, const std::vector<Id>& debts);
+  OpenChecks(const Mealy& machine, const AccessTree& cover, Id length, const std::vector<Id>& debts);
 
   [[nodiscard]] Path then(Path path, Input input) const {
     return {path.number * machine_.input_count() + input, path.length + 1};

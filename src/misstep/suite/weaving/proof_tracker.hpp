@@ -10,18 +10,18 @@
 
 namespace misstep {
 
-/// Follows a test input by input, and enters in a ledger what it proves. This is the whole proof of a woven
-/// suite, which is complete once nothing is owed: docs/suites.md has the argument. The suite must also hold
-/// the HSI suite for one extra state less, with `Materials::harmonised`.
-class Loom {
+/// Follows a test input by input, and closes the open checks that it proves. This is the whole proof of a
+/// woven suite, which is complete once nothing is owed: docs/theory/complete-suites.md has the argument. The
+/// suite must also hold the HSI suite for one extra state less, with `SearchContext::harmonised`.
+class ProofTracker {
  public:
   /// A path that the test has just taken, and that will count as a check when it is long enough.
   struct Start {
-    Ledger::Path path;
+    OpenChecks::Path path;
     State from = kNone;
   };
   /// A debt that the test pays if it shakes off the rivals.
-  struct Claim {
+  struct Pending {
     Id check = 0;
     Id debt = 0;
     Id first_twin = 0;  ///< the checks that differ from this only in the last input are numbered from here
@@ -34,16 +34,16 @@ class Loom {
   struct Tip {
     State state = kNone;
     std::vector<Start> starts;
-    std::vector<Claim> claims;
+    std::vector<Pending> pending;
   };
 
-  /// `identifiers` decide the debts, at most `Ledger::kMostDebts` words each. `rank` is by transition: 0 in
-  /// the cover, and else different for those with one target. There must be an extra state, and two states.
-  /// The references must outlive this.
-  Loom(const Materials& materials, const AccessTree& cover, const Identifiers& identifiers,
-       std::vector<Id> rank);
+  /// `identifiers` decide the debts, at most `OpenChecks::kMostDebts` words each. `rank` is by transition: 0
+  /// in the cover, and else different for those with one target. There must be an extra state, and two
+  /// states. The references must outlive this.
+  ProofTracker(const SearchContext& context, const AccessTree& cover, const Identifiers& identifiers,
+               std::vector<Id> rank);
 
-  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
+  [[nodiscard]] const OpenChecks& open_checks() const { return open_checks_; }
   [[nodiscard]] const Tip& tip() const { return tip_; }
   [[nodiscard]] std::uint64_t work() const { return work_; }
 
@@ -58,7 +58,8 @@ class Loom {
   /// Whether checks can start with this transition, and are owed.
   [[nodiscard]] bool opens(State from, Input input) const {
     const Id transition = from * machine_.input_count() + input;
-    return ledger_.owed({transition, 1}) > 0 && rank_[transition] > highest_[machine_.move(from, input).to];
+    return open_checks_.owed({transition, 1}) > 0 &&
+           rank_[transition] > highest_[machine_.move(from, input).to];
   }
   [[nodiscard]] Id rank(State from, Input input) const {
     return rank_[from * machine_.input_count() + input];
@@ -68,7 +69,7 @@ class Loom {
 
   /// Moves a copy of the tip, and returns the worth of what that would pay. A forecast, and no proof.
   float try_step(Tip& tip, Input input);
-  /// The same for a word, leaving out the claims that it would raise itself.
+  /// The same for a word, leaving out the debts of the checks that it would end itself.
   [[nodiscard]] float try_word(const Tip& tip, WordView word);
 
  private:
@@ -82,19 +83,20 @@ class Loom {
     RivalSets::Set on_own_word = RivalSets::kLost;
   };
 
-  static std::vector<std::vector<Debt>> debts_for(const Materials& materials, const Identifiers& identifiers);
+  static std::vector<std::vector<Debt>> debts_for(const SearchContext& context,
+                                                  const Identifiers& identifiers);
   [[nodiscard]] std::vector<Id> debt_counts() const;
   void restart_sets();
-  bool shakes(Claim& claim, State state, Input input);
+  bool shakes(Pending& pending, State state, Input input);
   template <class Pay>
   void advance(Tip& tip, Input input, Pay&& pay);
-  void raise_claims(Tip& tip, const Start& start, Input input) const;
+  void add_pending(Tip& tip, const Start& start, Input input) const;
 
-  const Materials& materials_;
+  const SearchContext& context_;
   const Mealy& machine_;
   std::vector<Id> rank_;
   std::vector<std::vector<Debt>> debts_;  // by state
-  Ledger ledger_;
+  OpenChecks open_checks_;
   std::optional<RivalSets> sets_;
   std::vector<Id> highest_;
   Tip tip_;

@@ -24,14 +24,14 @@ struct Woven {
 /// Makes complete suites for one extra state or more. They start from the *ground*: the HSI suite for one
 /// extra state less. After that, only the transitions of one state of the system are in doubt, so nearly any
 /// word can identify a state, and checks can overlap: the inputs of the next help to identify the end of the
-/// last. `Loom` keeps the proof, and docs/suites.md has the argument.
+/// last. `ProofTracker` keeps the proof, and docs/theory/complete-suites.md has the argument.
 class Weaving {
  public:
   /// Whether there is an extra state, and the tables of the checks fit in memory.
-  [[nodiscard]] static bool suits(const Materials& materials);
+  [[nodiscard]] static bool suits(const SearchContext& context);
 
-  /// `materials` must outlive this. Throws `OutOfBudget`.
-  Weaving(const Materials& materials, const Budget& budget);
+  /// `context` must outlive this. Throws `OutOfBudget`.
+  Weaving(const SearchContext& context, const Budget& budget);
 
   /// Completes `tests`, which are none or those of an earlier result, any of them cut short. Drops what turns
   /// out redundant when they are replayed in an order that `order_seed` draws. Gives up as `Effort` says.
@@ -40,7 +40,7 @@ class Weaving {
                                            std::uint64_t order_seed) const;
 
  private:
-  const Materials& materials_;
+  const SearchContext& context_;
   const Budget& budget_;
   std::vector<Word> ground_;
 };
