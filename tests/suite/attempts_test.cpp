@@ -57,7 +57,8 @@ std::vector<std::vector<Word>> attempts_at(const Mealy& machine, Id extra_states
   Detours detours(machine, random.chance(0.5) ? 1 : 30);
   detours.allow_walking(machine);
   const Identifiers harmonised = hybrid_identifiers(machine);
-  const IdentifierChoices choices = cheap_identifiers(machine, separators, harmonised, detours, 2, 4, budget);
+  const IdentifierChoices choices = cheap_identifiers(machine, separators, harmonised, detours, 2,
+                                                      {4, random.chance(0.2) ? 100 : 1e9}, budget);
   const std::vector<double> uses(machine.state_count(), 5);
   const SearchContext context{machine, separators,   detours, harmonised,           choices,
                               uses,    extra_states, 1,       random_effort(random)};

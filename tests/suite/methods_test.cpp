@@ -169,7 +169,7 @@ TEST(Identifiers, GreedyAndHybridOnesAreHarmonised) {
     const std::vector<double> weights(machine.state_count(), 1);
     for (const Identifiers& identifiers :
          {hybrid_identifiers(machine),
-          greedy_identifiers(machine, separators, weights, static_cast<double>(seed % 7))}) {
+          *greedy_identifiers(machine, separators, weights, static_cast<double>(seed % 7), kNone)}) {
       for (State p = 0; p < machine.state_count(); ++p) {
         for (const Word& word : identifiers[p]) ASSERT_NE(machine.after(p, word), kNone);
         for (State q = 0; q < p; ++q) ASSERT_TRUE(share_a_separating_prefix(machine, identifiers, p, q));
@@ -205,6 +205,16 @@ TEST(Verify, AgreesWithExhaustiveSearch) {
   }
   EXPECT_GT(complete, 100);
   EXPECT_GT(incomplete, 100);
+}
+
+TEST(Auto, StreamsWhereStatesAreToldApartOnlyByLongWords) {
+  constexpr Id kStates = 600;
+  Mealy counter(kStates, 2);
+  for (State value = 0; value < kStates; ++value) {
+    counter.set(value, 0, value + 1 < kStates ? Mealy::Move{0, value + 1} : Mealy::Move{1, value});
+    counter.set(value, 1, value > 0 ? Mealy::Move{0, value - 1} : Mealy::Move{2, value});
+  }
+  EXPECT_EQ(make_suite(counter, {})->method(), "greedy HSI");
 }
 
 TEST(Verify, SaysWhenItRunsOut) {

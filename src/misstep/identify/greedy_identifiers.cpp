@@ -61,6 +61,8 @@ class Splitter {
     return best_;
   }
 
+  [[nodiscard]] std::uint64_t work() const { return work_; }
+
  private:
   static constexpr std::size_t kPairs = 3;
   static constexpr std::size_t kSearchSteps = 20'000;
@@ -133,6 +135,7 @@ class Splitter {
 
   // Fills `next_`, `outputs_` and `by_output_`, if every group defines `input`.
   bool step(const std::vector<Group>& groups, Input input) {
+    work_ += groups.size();
     const auto defines = [&](const Group& group) { return machine_.move(group.at, input).defined(); };
     if (!std::all_of(groups.begin(), groups.end(), defines)) return false;
     next_.clear();
@@ -170,6 +173,7 @@ class Splitter {
   double merged_at_start_ = 0;
   Word best_;
   double best_value_ = 0;
+  std::uint64_t work_ = 0;
 };
 
 // States that answer `word` alike, and all their earlier words.
@@ -191,8 +195,9 @@ std::vector<Group> groups_of(Unsplit& block, const std::vector<State>& at, std::
 
 }  // namespace
 
-Identifiers greedy_identifiers(const Mealy& machine, const Separators& separators,
-                               std::span<const double> weight, double word_cost, const Budget& budget) {
+std::optional<Identifiers> greedy_identifiers(const Mealy& machine, const Separators& separators,
+                                              std::span<const double> weight, double word_cost,
+                                              std::uint64_t most_work, const Budget& budget) {
   Splitter splitter(machine, separators, word_cost);
   Identifiers identifiers(machine.state_count());
   std::vector<State> at(machine.state_count());  // where its block's word takes a state
@@ -201,6 +206,7 @@ Identifiers greedy_identifiers(const Mealy& machine, const Separators& separator
   std::size_t bytes = 0;
   for (std::vector<Unsplit> blocks{{at, {}}}; !blocks.empty();) {
     budget.check();
+    if (splitter.work() > most_work) return std::nullopt;
     Unsplit block = std::move(blocks.back());
     blocks.pop_back();
     const std::vector<Group> groups = groups_of(block, at, weight);

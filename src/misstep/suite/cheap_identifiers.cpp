@@ -37,12 +37,13 @@ class Cheapest {
 class Search {
  public:
   Search(const Mealy& machine, const Separators& separators, const Detours& detours, double lead_in,
-         std::size_t width)
+         Beam beam)
       : machine_(machine),
         separators_(separators),
         detours_(detours),
         lead_in_(lead_in),
-        width_(width),
+        width_(beam.width),
+        work_left_(beam.most_work),
         lengths_(std::size_t{machine.state_count()} * machine.state_count()) {
     for (State p = 0; p < machine.state_count(); ++p) {
       for (State q = 0; q < p; ++q)
@@ -51,6 +52,7 @@ class Search {
   }
 
   std::vector<std::vector<Word>> choices(State state, const std::vector<Word>& harmonised) {
+    if (work_left_ < 0) return {harmonised};
     state_ = state;
     word_cost_ = lead_in_ + 1 + detours_.by_reset(state) / 2;
     std::vector<std::vector<Word>> found{harmonised, trimmed(harmonised)};
@@ -59,6 +61,7 @@ class Search {
       std::vector<Word> words{first};
       for (std::vector<State> left = all;
            drop_separated(machine_, state, words.back(), left), !left.empty();) {
+        if (work_left_ < 0) return {harmonised};
         words.push_back(best_words(left, 1).front());
       }
       found.push_back(trimmed(std::move(words)));
@@ -113,10 +116,11 @@ class Search {
   }
 
   // Cuts each word to what the others leave for it to do.
-  [[nodiscard]] std::vector<Word> trimmed(std::vector<Word> words) const {
+  [[nodiscard]] std::vector<Word> trimmed(std::vector<Word> words) {
     for (Word& word : words) {
       std::vector<State> left = other_states(machine_, state_);
       for (const Word& other : words) {
+        work_left_ -= static_cast<double>(left.size() * other.size());
         if (&other != &word) drop_separated(machine_, state_, other, left);
       }
       word.resize(drop_separated(machine_, state_, word, left));
@@ -128,6 +132,7 @@ class Search {
   // Makes `next` the attempt after `input`, except for its word. Returns whether that separates a rival.
   bool step(const Attempt& attempt, Input input, Attempt& next) {
     const Mealy::Move& own = machine_.move(attempt.at, input);
+    work_left_ -= static_cast<double>(attempt.open.size() + attempt.word.size());
     next.at = own.to;
     next.open.clear();
     next.lost = attempt.lost;
@@ -205,6 +210,7 @@ class Search {
   const Detours& detours_;
   double lead_in_;
   std::size_t width_;
+  double work_left_;
   std::vector<Id> lengths_;  // by pair: of its shortest separating word
   State state_ = 0;
   double word_cost_ = 0;
@@ -214,9 +220,9 @@ class Search {
 
 IdentifierChoices cheap_identifiers(const Mealy& machine, const Separators& separators,
                                     const Identifiers& harmonised, const Detours& detours, double lead_in,
-                                    std::size_t width, const Budget& budget) {
+                                    Beam beam, const Budget& budget) {
   if (machine.state_count() == 1) return IdentifierChoices(1, harmonised);
-  Search search(machine, separators, detours, lead_in, width);
+  Search search(machine, separators, detours, lead_in, beam);
   IdentifierChoices choices;
   for (State state = 0; state < machine.state_count(); ++state) {
     budget.check();

@@ -14,8 +14,11 @@ struct Effort {
   std::uint64_t attempt_work = 2'000'000'000;  ///< an attempt gives up beyond this
   double search_work = 5e6;                    ///< for all attempts after the first
   double beam_work = 6e6;                      ///< for one input of all identifiers
-  double leisurely_work = 1.5e8;               ///< weaving compares fewer checks if it is set to need more
-  Id most_rivals = 5000;  ///< with more states, chaining does not ask which of them a place still has
+  std::uint64_t greedy_work = 30'000'000;      ///< the search for harmonised identifiers gives up beyond this
+  double all_beams_work = 1.5e8;               ///< later states keep their harmonised identifiers
+  double separating_work = 3e7;   ///< no attempt is made if telling every two states apart takes more
+  double leisurely_work = 1.5e8;  ///< weaving compares fewer checks if it is set to need more
+  Id most_rivals = 5000;          ///< with more states, chaining does not ask which of them a place still has
   std::size_t bytes_of_sets = std::size_t{32} << 20;  ///< weaving forgets its `RivalSets` beyond this
 };
 

@@ -36,6 +36,24 @@ std::vector<double> expected_uses(const Mealy& machine, Id extra_states) {
   return uses;
 }
 
+// About the steps that it takes to follow each state's identifier in every other state, from a sample. Every
+// attempt does that several times before it proves anything.
+double separating_work(const Mealy& machine, const Identifiers& identifiers) {
+  constexpr int kPairs = 1000;
+  Random random(1);
+  double steps = 0;
+  for (int pair = 0; pair < kPairs; ++pair) {
+    const State state = random.below(machine.state_count());
+    const State rival = random.below(machine.state_count());
+    for (const Word& word : identifiers[state]) {
+      const std::size_t length = separating_length(machine, state, rival, word);
+      steps += static_cast<double>(length == 0 ? word.size() : length);
+      if (length > 0) break;
+    }
+  }
+  return steps / kPairs * machine.state_count() * machine.state_count();
+}
+
 // An order of proof. States go nearest first, since a test that has got further may not find its way back,
 // and in each state go first the checks from which the way back is short. With `identifiers_first`, the
 // transitions that identifiers take go before all others: no test gets past one until it is proved.
@@ -205,8 +223,10 @@ Identifiers cheapest_harmonised(const Mealy& machine, const Separators& separato
   };
   Identifiers best = hybrid_identifiers(machine, budget);
   for (const double caution : {0.25, 1.0, 4.0, 16.0}) {
-    Identifiers next = greedy_identifiers(machine, separators, uses, caution * word_cost, budget);
-    if (cost(next) < cost(best)) best = std::move(next);
+    std::optional<Identifiers> next =
+        greedy_identifiers(machine, separators, uses, caution * word_cost, Effort().greedy_work, budget);
+    if (!next) break;
+    if (cost(*next) < cost(best)) best = std::move(*next);
   }
   return best;
 }
@@ -215,6 +235,7 @@ std::optional<SmallSuite> smallest_tests(const Mealy& machine, const Separators&
                                          const Identifiers& harmonised, const SuiteOptions& options,
                                          const Budget& budget, const Effort& effort) {
   constexpr double kWidest = 12;
+  if (separating_work(machine, harmonised) > effort.separating_work) return std::nullopt;
   const double states = machine.state_count();
   const auto width = static_cast<std::size_t>(
       std::min(kWidest, effort.beam_work / (states * states * (machine.input_count() + 1))));
@@ -222,8 +243,8 @@ std::optional<SmallSuite> smallest_tests(const Mealy& machine, const Separators&
   IdentifierChoices choices;
   if (width > 0) {
     detours.allow_walking(machine);
-    choices =
-        cheap_identifiers(machine, separators, harmonised, detours, options.extra_states + 1, width, budget);
+    choices = cheap_identifiers(machine, separators, harmonised, detours, options.extra_states + 1,
+                                {width, effort.all_beams_work}, budget);
   } else {
     for (const std::vector<Word>& words : harmonised) choices.push_back({words});
   }
