@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "misstep/model/mealy.hpp"
 
 namespace misstep {
+
+struct Statechart;
 
 /// A state machine as its author drew it: names, lines, nondeterminism, variables, a stack and all.
 /// Every reader makes one. Algorithms work on leaner forms, such as `Mealy`.
@@ -52,9 +55,11 @@ struct Model {
   State initial = 0;
   std::string variables;  ///< the declarations, as written
   std::uint32_t variables_line = 0;
-  std::string cut_off;             ///< if the reader had to bound counters: "n within 0..9"
+  std::string cut_off;             ///< if this is only a part of a chart: "n within 0..9"
   bool end_empty = false;          ///< a run must end with an empty stack
   std::vector<std::string> notes;  ///< what the reader had to assume, as `FILE:LINE: text`
+  /// If it was read from a chart: that chart, which says what it means. Whoever edits `edges` must drop it.
+  std::shared_ptr<const Statechart> statechart;
 
   /// The state of that name, which is added if it is new.
   State add_state(std::string_view name, std::size_t line = 0);
