@@ -81,16 +81,22 @@ EdgeChanges edge_changes(const Model& model, const Names& outputs, std::span<con
 Model mended(const Model& model, std::span<const EdgeChange> changes) {
   Model result = model;
   const Outgoing outgoing(model);
+  result.statechart.reset();
   for (const EdgeChange& change : changes) {
+    for (const auto& [edge, guard] : change.other_guards) result.edges[edge].guard = result.texts.add(guard);
+    if (!change.variables.empty()) result.variables = change.variables;
     if (change.edge == kNone) {
       make_change(result, result.edges.emplace_back(), change);
       continue;
     }
     const Model::Edge& before = model.edges[change.edge];
     for (const Id edge : outgoing.of(before.from, before.input)) {
-      if (same_transition(model.edges[edge], before)) make_change(result, result.edges[edge], change);
+      if (!same_transition(model.edges[edge], before)) continue;
+      make_change(result, result.edges[edge], change);
+      if (change.removed) result.edges[edge].to = kNone;
     }
   }
+  std::erase_if(result.edges, [](const Model::Edge& edge) { return edge.to == kNone; });
   return result;
 }
 

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "misstep/model/model.hpp"
 
 namespace misstep {
+
+struct ChartChange;
 
 /// What one edge of a model must do instead, or an edge to add. It holds names, since it may bring new ones.
 /// A part that the edge does not have is empty.
@@ -20,6 +24,12 @@ struct EdgeChange {
   std::string update;
   std::string pop;
   std::string push;
+  bool removed = false;  ///< the edge goes
+  /// Other edges and their new guards. A limit that moves in `n < 3` also moves in its sibling `n >= 3`.
+  std::vector<std::pair<Id, std::string>> other_guards;
+  std::string variables;  ///< if that limit has moved out of a range: the model's new declarations
+  /// For a model with a statechart, the change itself. `edge` is then `kNone`, and the names only spell it.
+  std::shared_ptr<const ChartChange> chart;
 
   auto operator<=>(const EdgeChange&) const = default;
 };
@@ -44,8 +54,9 @@ using EdgeChanges = std::vector<EdgeChange>;
 [[nodiscard]] EdgeChanges edge_changes(const Model& model, const Names& outputs,
                                        std::span<const Change> changes);
 
-/// `model` after `changes`. Edges keep their numbers, and one that repeats a changed edge changes with it.
-/// A Moore machine becomes a Mealy machine if an edge no longer gives the output of its target.
+/// `model` after `changes`, none of which has a `chart`. Edges keep their order and their `origin`, and one
+/// that repeats a changed edge changes with it. A Moore machine becomes a Mealy machine if an edge no longer
+/// gives the output of its target.
 [[nodiscard]] Model mended(const Model& model, std::span<const EdgeChange> changes);
 
 }  // namespace misstep
