@@ -46,7 +46,7 @@ class OneShot {
   }
 
   std::size_t least() {
-    if (minimiser_.solve() != sat::Answer::kSatisfiable) throw OutOfBudget(Budget::reason());
+    if (minimiser_.solve() != sat::Answer::kSatisfiable) throw OutOfBudget(Budget().reason());
     return minimiser_.lower_bound();
   }
 

@@ -25,7 +25,7 @@
 #include "misstep/formats/pnml.hpp"
 #include "misstep/formats/runs.hpp"
 #include "misstep/formats/smv.hpp"
-#include "misstep/learn/answer_cache.hpp"
+#include "misstep/oracle/answer_cache.hpp"
 #include "misstep/reduce/reduce.hpp"
 #include "misstep/spec/expression.hpp"
 #include "misstep/spec/formula.hpp"
@@ -136,8 +136,8 @@ void reduce_by_chance(std::string_view bytes) {
 void load_cache(std::string_view bytes) {
   static const Model kModel = read_dot("digraph { __start -> s; s -> s [label=\"a/x\"] }", "model");
   const std::unique_ptr<Box> box = model_box(kModel, kModel.inputs);
-  Driver driver(*box, kModel.outputs);
-  std::ignore = AnswerCache(as_file(bytes), "box", kModel.inputs, driver).sample(3, 0);
+  Pool pool(*box, kModel.outputs);
+  std::ignore = AnswerCache(as_file(bytes), "box", kModel.inputs, pool).sample(3, 0);
 }
 
 /// A result on each line.

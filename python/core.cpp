@@ -45,13 +45,13 @@ FunctionBox box_of(const py::object& system, const Names& inputs) {
 
 Answer test_object(const Model& drawn, const py::object& system, Id extra_states, double reset_cost,
                    std::uint64_t seed, double seconds) {
-  const Budget budget(seconds);
-  const Model model = interruptible([&] { return with_outputs(plain_model(drawn, budget)); });
+  const Model model =
+      interruptible([&](const Budget& budget) { return with_outputs(plain_model(drawn, budget)); });
   FunctionBox box = box_of(system, model.inputs);
-  return interruptible([&] {
-    const TestResult result =
-        test_model(model, box,
-                   {.suite = {.extra_states = extra_states, .reset_cost = reset_cost, .seed = seed}}, budget);
+  return interruptible([&](const Budget& budget) {
+    const TestResult result = test_model(
+        model, box, {.suite = {.extra_states = extra_states, .reset_cost = reset_cost, .seed = seed}},
+        budget.at_most(seconds));
     return Answer(test_json(model, result), test_text(model, result));
   });
 }
@@ -62,8 +62,9 @@ std::pair<Answer, std::optional<Model>> learn_object(const py::object& system, c
   Names names;
   for (const std::string& input : inputs) names.add(input);
   FunctionBox box = box_of(system, names);
-  return interruptible([&] {
-    const Learning learning = learn(box, names, {.max_states = max_states, .seed = seed}, Budget(seconds));
+  return interruptible([&](const Budget& budget) {
+    const Learning learning =
+        learn(box, names, {.max_states = max_states, .seed = seed}, budget.at_most(seconds));
     return std::pair(Answer(learning_json(learning), learning_text(learning, "")),
                      learning.has_model() ? std::optional(learning.model()) : std::nullopt);
   });
@@ -72,14 +73,14 @@ std::pair<Answer, std::optional<Model>> learn_object(const py::object& system, c
 Answer explain_lists(Specification specification, const std::vector<Strings>& cases, const std::string& ops,
                      const Strings& costs, std::optional<Match> match, bool prefix, bool ignore_unknown,
                      std::size_t top, double seconds) {
-  return interruptible([&] {
+  return interruptible([&](const Budget& budget) {
     ExplainOptions options{
         .rules = parse_edit_rules(ops, costs, ""), .top = top, .jobs = std::thread::hardware_concurrency()};
     options.rules.prefix = prefix;
     check_options(options);
     specification.match = match;
     const Inquiry inquiry(std::move(specification), make_log(cases), ignore_unknown);
-    const ExplainedCases result = explain_cases(inquiry, options, Budget(seconds));
+    const ExplainedCases result = explain_cases(inquiry, options, budget.at_most(seconds));
     return Answer(explanation_json(inquiry, result), explanation_text(inquiry, options, result));
   });
 }
@@ -99,13 +100,17 @@ void add_model(py::module_& module) {
           },
           py::arg("path"), "Writes DOT or Mermaid, by the extension.")
       .def("_repr_svg_",
-           [](const Model& model) { return interruptible([&] { return render(drawing_of(model), "svg"); }); })
+           [](const Model& model) {
+             return interruptible(
+                 [&](const Budget& budget) { return render(drawing_of(model), "svg", budget); });
+           })
       .def("__repr__", [](const Model& model) {
         return py::str("<misstep.Model: {} states, {} transitions>")
             .format(model.states.size(), model.edges.size());
       });
-  module.def("read_model",
-             [](const std::string& path) { return interruptible([&] { return read_model(path); }); });
+  module.def("read_model", [](const std::string& path) {
+    return interruptible([&](const Budget& /*budget*/) { return read_model(path); });
+  });
   module.def("parse_model", [](const std::string& text) { return parse_model(text, "<text>"); });
 }
 

@@ -2,6 +2,7 @@
 
 #include <pybind11/pybind11.h>
 
+#include <atomic>
 #include <csignal>
 
 #include "misstep/base/budget.hpp"
@@ -9,9 +10,9 @@
 
 namespace misstep {
 
-/// While it lives, Ctrl-C spends every budget before it goes on to Python's handler, which alone would wait
-/// for the native code to end. Make and destroy it while holding the interpreter's lock.
-class InterruptRelay {
+/// While it lives, Ctrl-C cancels the work under it before it goes on to Python's handler, which alone would
+/// wait for the native code to end. Make and destroy it while holding the interpreter's lock.
+class InterruptRelay final : public Supervisor {
  public:
   InterruptRelay() {
     const pybind11::module_ threading = pybind11::module_::import("threading");
@@ -20,38 +21,40 @@ class InterruptRelay {
     relaying_ = current != SIG_IGN && current != SIG_DFL && current != relay;
     if (!relaying_) return;
     pythons = current;
+    active = this;
     PyOS_setsig(SIGINT, relay);
   }
   InterruptRelay(const InterruptRelay&) = delete;
   InterruptRelay& operator=(const InterruptRelay&) = delete;
 
-  ~InterruptRelay() {
+  ~InterruptRelay() override {
     if (!relaying_) return;
     if (PyOS_getsig(SIGINT) == relay) PyOS_setsig(SIGINT, pythons);
-    set_interrupted(false);
+    active = nullptr;
   }
 
  private:
   static void relay(int signal) {
-    set_interrupted(true);
+    if (Supervisor* const supervisor = active) supervisor->cancel();
     pythons(signal);
   }
 
   static inline PyOS_sighandler_t pythons = nullptr;
+  static inline std::atomic<Supervisor*> active = nullptr;
   bool relaying_ = false;
 };
 
-/// Runs `work` with the interpreter free for other threads. Ctrl-C ends it with `KeyboardInterrupt`.
+/// Runs `work(budget)` with the interpreter free for other threads. Ctrl-C ends it with `KeyboardInterrupt`.
 template <class Work>
-auto interruptible(const Work& work) {
+auto interruptible(const Work& work, double seconds = Budget::kForever) {
   const auto raise_pending = [] {
     if (PyErr_CheckSignals() != 0) throw pybind11::error_already_set();
   };
-  const InterruptRelay relay;
+  InterruptRelay relay;
   try {
     auto result = [&] {
       const pybind11::gil_scoped_release unlocked;
-      return work();
+      return work(Budget(seconds).under(relay));
     }();
     raise_pending();
     return result;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cli/options.hpp"
+#include "cli/terminal.hpp"
 #include "misstep/base/budget.hpp"
 
 namespace misstep::cli {

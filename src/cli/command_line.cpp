@@ -86,6 +86,7 @@ std::unique_ptr<Command> parse_command_line(std::span<char* const> arguments, Co
   Options options;
   command->declare(options);
   context.declare(options);
+  spell_as_flags(options);
   CLI::App app(about.summary + ".", "misstep " + about.name);
   app.footer("Example:\n  " + replace_all(about.example, "\n", "\n  "));
   for (const Options::Entry& entry : options.entries()) declare(app, entry, context);
@@ -113,7 +114,7 @@ std::unique_ptr<Command> parse_command_line(std::span<char* const> arguments, Co
     throw UsageError(fmt::format("-j is {}; write a number from 1 to {}", *context.jobs, kMaxJobs));
   }
   refuse_overwriting(options, context);
-  context.budget = Budget(context.time_limit.value_or(Budget::kForever));
+  context.budget = Budget(context.time_limit.value_or(Budget::kForever)).under(terminal());
   return command;
 }
 

@@ -82,7 +82,7 @@ class Completion final : public Command {
   }
 
   Status run(const Context& /*context*/) override {
-    write_file(output_, shell_ == "bash" ? bash_completion() : zsh_completion());
+    write_output(output_, shell_ == "bash" ? bash_completion() : zsh_completion());
     return Status::kClean;
   }
 

@@ -32,7 +32,7 @@ class CoverModel final : public Command {
     options.count_only = count_;
     const Cover cover = find_cover(load_hierarchy(model_), options, context.budget);
     const bool listed = !count_ && (to_file || !context.json);
-    if (!charts_.empty()) write_chart_files(cover, charts_, Budget());
+    if (!charts_.empty()) write_chart_files(cover, charts_, context.budget.untimed());
     if (listed) write_tests(cover);
 
     if (context.json) {
@@ -58,6 +58,7 @@ class CoverModel final : public Command {
                        : format() == "jsonl" ? write_tests_jsonl
                        : format() == "msc"   ? write_tests_mscgen
                                              : write_tests_graphwalker;
+    clear_progress();
     OutputFile file(output_);
     write(cover, [&](std::string_view text) { file.write(text); });
     file.commit();

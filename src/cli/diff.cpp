@@ -18,7 +18,7 @@ class Diff final : public Command {
     const Model first = load_plain_model(first_, context.budget);
     const Model second = load_plain_model(second_, context.budget);
     const Comparison comparison = compare(first, second, context.budget);
-    write_file(output_, (context.json ? comparison_json : comparison_text)(comparison, first, second));
+    write_output(output_, (context.json ? comparison_json : comparison_text)(comparison, first, second));
     return comparison.conforms() ? Status::kClean : Status::kFound;
   }
 

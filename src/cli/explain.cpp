@@ -47,16 +47,16 @@ class Explain final : public Command {
     const Inquiry inquiry = load(context);
     if (by_label_) {
       const ExplainedByLabel result = explain_by_label(inquiry, explain_, context.budget);
-      write_file(output_, context.json ? by_label_json(inquiry, result) : by_label_text(inquiry, result));
+      write_output(output_, context.json ? by_label_json(inquiry, result) : by_label_text(inquiry, result));
       return reports_.write({.command = "explain",
                              .subject = files_.back(),
                              .status = exit_status(result.verdict()),
                              .text = [&] { return by_label_text(inquiry, result); }});
     }
     const ExplainedCases result = explain_cases(inquiry, explain_, context.budget);
-    write_file(output_, context.json
-                            ? explanation_json(inquiry, result)
-                            : explanation_text(inquiry, explain_, result, {show_, log_.options().encoding}));
+    write_output(output_, context.json ? explanation_json(inquiry, result)
+                                       : explanation_text(inquiry, explain_, result,
+                                                          {show_, log_.options().encoding}));
     ReportFiles::Content content{
         .command = "explain",
         .subject = files_.back(),

@@ -51,7 +51,7 @@ class Identify final : public Command {
         output_, (context.json ? identification_json : identification_text)(model, result),
         [&] { return adaptive_drawing(model, result.tree); }, context.budget);
     if (result.exists.has_value()) return Status::kClean;
-    note(context.budget.spent() ? Budget::reason()
+    note(context.budget.spent() ? context.budget.reason()
                                 : "the search reached its limit; see --max-work and --time-limit");
     return Status::kNoVerdict;
   }

@@ -27,6 +27,7 @@ class Learn final : public Command {
         learn(*open_box(job.box, job.inputs, context.budget), job.inputs, job.options, context.budget);
     const bool written = learning.has_model() && (to_file || !context.json);
     if (written) {
+      clear_progress();
       file.write(learning_dot(learning));
       file.commit();
     }

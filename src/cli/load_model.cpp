@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "cli/terminal.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/formats/plain_model.hpp"
@@ -28,6 +29,26 @@ Hierarchy load_hierarchy(const std::string& path) {
     for (const std::string& text : module.model.notes) note(text);
   }
   return hierarchy;
+}
+
+void MachineArguments::declare(Options& options) {
+  options.choice("--undrawn MEANING", undrawn_, {"open", "ignored", "refused"},
+                 "What an event means in a state that does not draw it (default: as the model says)");
+  options.choice("--observe WHAT", observe_, {"outputs", "states"},
+                 "What a reply is: the step's output (default), or the active innermost states");
+  options.choice("--timers KIND", timers_, {"inputs", "real"},
+                 "A timer is an input (default), or something to wait for");
+  options.add("--const NAME=VALUE", constants_, "Give a chart's named constant its value");
+}
+
+MachineOptions MachineArguments::options(Observe observe) const {
+  MachineOptions options{.observe = observe_ == "states" ? Observe::kStates : observe,
+                         .real_timers = timers_ == "real",
+                         .constants = constants_};
+  if (undrawn_ == "open") options.undrawn = Undrawn::kOpen;
+  if (undrawn_ == "ignored") options.undrawn = Undrawn::kIgnored;
+  if (undrawn_ == "refused") options.undrawn = Undrawn::kRefused;
+  return options;
 }
 
 }  // namespace misstep::cli

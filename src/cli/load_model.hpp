@@ -2,7 +2,9 @@
 
 #include <string>
 
+#include "cli/options.hpp"
 #include "misstep/base/budget.hpp"
+#include "misstep/machine/machine.hpp"
 #include "misstep/model/hierarchy.hpp"
 
 namespace misstep::cli {
@@ -15,5 +17,19 @@ namespace misstep::cli {
 
 /// The same, with its modules as they are.
 [[nodiscard]] Hierarchy load_hierarchy(const std::string& path);
+
+/// `--undrawn`, `--observe`, `--timers` and `--const`: how a model is laid out.
+class MachineArguments {
+ public:
+  void declare(Options& options);
+  /// `observe` holds unless the user asked for states.
+  [[nodiscard]] MachineOptions options(Observe observe = Observe::kOutputs) const;
+
+ private:
+  std::string undrawn_;
+  std::string observe_;
+  std::string timers_;
+  std::vector<std::string> constants_;
+};
 
 }  // namespace misstep::cli

@@ -1,4 +1,5 @@
 #include "cli/log_options.hpp"
+#include "cli/terminal.hpp"
 
 namespace misstep::cli {
 

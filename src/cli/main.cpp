@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <new>
@@ -12,12 +13,17 @@
 namespace misstep::cli {
 namespace {
 
-// The first signal asks the work to stop and keep what it has. A second one, or five seconds, ends it;
-// guardians then remove what is left.
+// The first signal asks the work to stop and keep what it has. A later one, or five seconds, ends it;
+// guardians then remove what is left. `timeout` signals both us and our group, so two at once count as one.
 void on_signal(int signal) {
-  if (interrupted()) _exit(signal == SIGALRM ? static_cast<int>(Status::kNoVerdict) : 128 + signal);
-  set_interrupted(true);
-  alarm(5);
+  static std::atomic<double> first{0};
+  if (!terminal().cancelled()) {
+    first = now();
+    terminal().cancel();
+    alarm(5);
+  } else if (now() - first > 0.2) {
+    _exit(signal == SIGALRM ? static_cast<int>(Status::kNoVerdict) : 128 + signal);
+  }
 }
 
 void set_up_process() {
@@ -32,10 +38,10 @@ void set_up_process() {
   std::signal(SIGXFSZ, SIG_IGN);
   adopt_orphans();
   const char* const no_colour = std::getenv("NO_COLOR");
-  const char* const terminal = std::getenv("TERM");
-  const bool dumb = terminal != nullptr && std::string_view(terminal) == "dumb";
+  const char* const kind = std::getenv("TERM");
+  const bool dumb = kind != nullptr && std::string_view(kind) == "dumb";
   use_colour(isatty(STDOUT_FILENO) != 0 && !dumb && (no_colour == nullptr || *no_colour == '\0'));
-  show_progress(isatty(STDERR_FILENO) != 0 && !dumb);
+  if (isatty(STDERR_FILENO) != 0 && !dumb) show_progress();
 }
 
 Status fail(Status status, const std::string& message) {
@@ -67,7 +73,7 @@ Status run(std::span<char* const> arguments) {
 int main(int count, char** arguments) {
   misstep::cli::set_up_process();
   const misstep::cli::Status status = misstep::cli::run({arguments + 1, arguments + count});
-  misstep::clear_progress();
+  misstep::cli::clear_progress();
   misstep::kill_orphans();
   return static_cast<int>(status);
 }

@@ -89,7 +89,7 @@ class Manual final : public Command {
       page += fmt::format(".SS misstep {}\n{}.PP\n.RS\n.nf\n{}.fi\n.RE\n{}", about.name,
                           roff(about.summary + '.'), roff(about.example), roff_entries(own));
     }
-    write_file(output_, page);
+    write_output(output_, page);
     return Status::kClean;
   }
 

@@ -50,8 +50,6 @@ void ReportFiles::open() {
 Status ReportFiles::write(const Content& content) {
   if (!page_ && !junit_) return content.status;
   use_colour(false);
-  // Ctrl-C has spent every budget, but a picture of what was found until then is still wanted.
-  set_interrupted(false);
   const Finding finding{content.subject, kind_of(content), content.text()};
   const std::string title = "misstep " + content.command;
   if (junit_) {

@@ -1,5 +1,6 @@
 #include "cli/result_output.hpp"
 
+#include "cli/terminal.hpp"
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/report/drawing.hpp"
@@ -14,7 +15,7 @@ bool names_a_drawing(const std::string& path) {
 
 void write_result(const std::string& path, const std::string& text,
                   const std::function<std::string()>& drawing, const Budget& budget) {
-  if (!names_a_drawing(path)) return write_file(path, text);
+  if (!names_a_drawing(path)) return write_output(path, text);
   print(text);
   write_drawing(drawing(), path, budget);
 }

@@ -1,5 +1,6 @@
 #include "cli/spec_options.hpp"
 
+#include "cli/terminal.hpp"
 #include "misstep/base/budget.hpp"
 #include "misstep/formats/specification_file.hpp"
 #include "misstep/spec/regex.hpp"

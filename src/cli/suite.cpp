@@ -81,9 +81,9 @@ class WriteSuite final : public Command {
   }
 
   void write_size(std::uint64_t tests, std::uint64_t inputs, const Context& context) const {
-    write_file(output_, context.json
-                            ? fmt::format("{{\"tests\":{},\"inputs\":{}}}\n", tests, inputs)
-                            : fmt::format("{}, {}\n", counted(tests, "test"), counted(inputs, "input")));
+    write_output(output_, context.json
+                              ? fmt::format("{{\"tests\":{},\"inputs\":{}}}\n", tests, inputs)
+                              : fmt::format("{}, {}\n", counted(tests, "test"), counted(inputs, "input")));
   }
 
   void write_tests(const Model& model, const Suite& suite, const Context& context) const {
@@ -92,6 +92,7 @@ class WriteSuite final : public Command {
     const Mealy machine = to_mealy(model);
     const RunWriter writer(model.inputs, model.outputs);
     SuiteText text(model, machine);
+    clear_progress();
     OutputFile file(output_);
     suite.for_each([&](WordView test) {
       context.budget.check();

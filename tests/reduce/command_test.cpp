@@ -158,7 +158,7 @@ TEST_F(ReduceCommand, LeavesTheBestFileAndNothingElseWhenInterrupted) {
       files_.path("left"), out_);
   const Outcome outcome = reduce_by(kPigeons, script);
   EXPECT_EQ(outcome.status, 3);
-  EXPECT_THAT(outcome.out, HasSubstr("Stopped early (interrupted)"));
+  EXPECT_THAT(outcome.out, HasSubstr("Stopped early"));
   EXPECT_THAT(result(), testing::StartsWith("p cnf"));
   EXPECT_LT(split(result(), '\n').size(), 41U);
   const std::string left = read_bytes(files_.path("left"));

@@ -56,6 +56,10 @@ void watch_reading(std::function<void(const std::string&)> watcher) {
   reading_watcher() = std::move(watcher);
 }
 
+void announce_reading(const std::string& path) {
+  if (reading_watcher()) reading_watcher()(path);
+}
+
 struct ByteReader::Source {
   std::string path;
   std::unique_ptr<archive, decltype(&archive_read_free)> handle{archive_read_new(), archive_read_free};
@@ -79,7 +83,7 @@ ByteReader::ByteReader(const std::string& path) : source_(std::make_unique<Sourc
   archive_read_support_format_raw(handle);
   archive_read_support_format_empty(handle);
   if (path.empty()) throw UsageError("a file name is empty");
-  if (reading_watcher()) reading_watcher()(path);
+  announce_reading(path);
   if (archive_read_open_filename(handle, path == "-" ? nullptr : path.c_str(), kBlock) != ARCHIVE_OK) {
     source_->fail();
   }

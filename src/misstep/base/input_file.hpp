@@ -11,6 +11,9 @@ namespace misstep {
 /// Has `watcher` called, from now on, with each path that a reader opens. It may throw. Not thread safe.
 void watch_reading(std::function<void(const std::string&)> watcher);
 
+/// Tells the watcher of a file that is used without being opened here, such as a program.
+void announce_reading(const std::string& path);
+
 /// The bytes of a file, or of standard input for "-", unpacked if it is gzip, xz, bzip2 or zstd.
 class ByteReader {
  public:

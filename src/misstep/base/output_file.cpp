@@ -54,7 +54,6 @@ void OutputFile::write(std::string_view text) {
 }
 
 void OutputFile::flush() {
-  if (!draft_) clear_progress();
   if (!write_all(file_.get(), buffer_)) fail();
   buffer_.clear();
 }
@@ -74,8 +73,6 @@ void write_file(const std::string& path, std::string_view text) {
   file.write(text);
   file.commit();
 }
-
-void print(std::string_view text) { write_file("-", text); }
 
 ScratchFolder::ScratchFolder() : PathGuard(make_folder()) {}
 

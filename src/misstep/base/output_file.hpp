@@ -31,9 +31,6 @@ class OutputFile {
 
 void write_file(const std::string& path, std::string_view text);
 
-/// Writes to standard output, below any progress line.
-void print(std::string_view text);
-
 /// A new folder under the temporary directory, removed however this process ends.
 class ScratchFolder : public PathGuard {
  public:

@@ -54,7 +54,7 @@ Process::~Process() {
   }
 }
 
-std::optional<Exit> Process::wait(double seconds) {
+std::optional<Exit> Process::wait(double seconds, const Budget& budget) {
   const double deadline = now() + seconds;
   for (useconds_t pause = 20;; pause = std::min<useconds_t>(2 * pause, 5000)) {
     // The child stays a zombie, so that its number cannot pass to another process before we kill the group.
@@ -63,7 +63,7 @@ std::optional<Exit> Process::wait(double seconds) {
     if (info.si_pid == id_) {
       return info.si_code == CLD_EXITED ? Exit{.status = info.si_status} : Exit{.signal = info.si_status};
     }
-    if (now() >= deadline || interrupted()) return std::nullopt;
+    if (now() >= deadline || budget.spent()) return std::nullopt;
     usleep(pause);
   }
 }

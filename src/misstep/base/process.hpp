@@ -50,7 +50,7 @@ class Process {
   ~Process();
 
   /// How the child ended, waiting up to `seconds` for it; nothing if it still runs.
-  std::optional<Exit> wait(double seconds);
+  std::optional<Exit> wait(double seconds, const Budget& budget = Budget());
   /// Sends `signal` to the whole group.
   void kill(int signal) const;
   [[nodiscard]] pid_t id() const { return id_; }

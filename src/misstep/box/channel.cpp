@@ -141,7 +141,7 @@ Channel::Got Channel::read_some() {
 }
 
 Channel::Got Channel::end() {
-  if (process_ && !ended_) exit_ = process_->wait(std::min(limits_.reply_seconds, budget_.seconds_left()));
+  if (process_ && !ended_) exit_ = process_->wait(limits_.reply_seconds, budget_);
   if (!exit_) budget_.check();
   ended_ = true;
   return Got::kEnd;

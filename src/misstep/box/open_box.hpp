@@ -20,6 +20,7 @@ struct BoxOptions {
 
   std::optional<std::string> reset_word;
   bool no_reset = false;
+  bool real_timers = false;  ///< an input `after(5s)` is not sent, but waited for
   std::uint64_t seed = 0;
   std::uint32_t banner_lines = 0;
   /// These override an adapter's `ReplyLimits`, and the defaults.

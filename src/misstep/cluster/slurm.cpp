@@ -26,7 +26,8 @@ std::string quoted_words(std::vector<std::string> words) {
 // One job array. It is cancelled when this dies.
 class Array {
  public:
-  Array(const SlurmJob& job, const std::vector<std::uint64_t>& shards) {
+  Array(const SlurmJob& job, const std::vector<std::uint64_t>& shards, const Budget& budget)
+      : budget_(budget) {
     // The log goes through the shell too: sbatch would expand a % in the folder's name.
     const std::string script = fmt::format(
         "#!/bin/sh\nown={}/$SLURM_ARRAY_TASK_ID\n"
@@ -39,7 +40,7 @@ class Array {
                                      script, {.seconds = kCommandSeconds});
     if (!run.ok()) throw NoVerdict("sbatch did not take the job: " + printable(trim(run.err)));
     id_ = split(trim(run.out), ';')[0];
-    note(fmt::format("submitted shards {} as Slurm job {}", ranges_text(shards), printable(id_)));
+    budget_.note(fmt::format("submitted shards {} as Slurm job {}", ranges_text(shards), printable(id_)));
   }
   Array(const Array&) = delete;
   Array& operator=(const Array&) = delete;
@@ -48,7 +49,7 @@ class Array {
     try {
       Process({{"scancel", "--quiet", id_}}, {}).wait(kCommandSeconds);
     } catch (const UsageError& error) {
-      note(fmt::format("Slurm job {} may still run: {}", id_, error.what()));
+      budget_.note(fmt::format("Slurm job {} may still run: {}", id_, error.what()));
     }
   }
 
@@ -60,6 +61,7 @@ class Array {
   }
 
  private:
+  Budget budget_;
   std::string id_;
 };
 
@@ -76,19 +78,19 @@ class Campaign {
       throw UsageError(fmt::format("cannot make the folder {}: {}", excerpt(job_.folder), error.message()));
     collect();
     for (std::vector<std::uint64_t> due; !failed_ && !budget_.spent() && !(due = due_shards()).empty();) {
-      wait_for(Array(job_, due));
+      wait_for(Array(job_, due, budget_));
     }
     for (const auto& [shard, tries] : open_) {
       if (shard_end(file(shard, "json")) != ShardEnd::kNoResult) results_.push_back(file(shard, "json"));
     }
     if (results_.empty()) {
       throw NoVerdict(fmt::format("no shard gave a result{}; their logs are in {}",
-                                  budget_.spent() ? ": " + Budget::reason() : "", job_.folder));
+                                  budget_.spent() ? ": " + budget_.reason() : "", job_.folder));
     }
     Merged merged = merge_shards(results_);
     if (merged.verdict == Verdict::kInconclusive && !failed_) {
-      note(fmt::format("results, checkpoints and logs stay in {}; the same command goes on from there",
-                       job_.folder));
+      budget_.note(fmt::format(
+          "results, checkpoints and logs stay in {}; the same command goes on from there", job_.folder));
     } else {
       std::filesystem::remove_all(job_.folder, error);
     }
@@ -131,7 +133,7 @@ class Campaign {
     for (bool ended = false; !ended && !failed_ && !open_.empty() && !budget_.spent();) {
       const Budget pause = budget_.at_most(std::clamp((now() - start) / 10, 1.0, kLongestPause));
       while (!pause.spent()) {
-        Budget::progress([&] {
+        budget_.progress([&] {
           return fmt::format("{} of {} done", job_.shards - open_.size(), counted(job_.shards, "shard"));
         });
         poll(nullptr, 0, 200);

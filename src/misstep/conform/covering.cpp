@@ -51,12 +51,12 @@ std::string edge_place(const Model& model, Id index) {
 
 class CoverRun {
  public:
-  CoverRun(const Model& model, Driver& driver, const TestOptions& options, TestResult& result)
+  CoverRun(const Model& model, Pool& pool, const TestOptions& options, TestResult& result)
       : model_(model),
         options_(options),
         repeats_(repeats_for({.min_chance = options.min_chance, .confidence = options.confidence})),
-        driver_(driver),
-        follower_(model, driver),
+        pool_(pool),
+        follower_(model, pool),
         result_(result) {}
 
   void run(const Cover& cover, bool probe) {
@@ -67,7 +67,7 @@ class CoverRun {
       if (!follow(itinerary)) return look_into_failure();
       if (itinerary.first_missed() == kNone) ++result_.passed;
       if (missed == kNone) missed = itinerary.first_missed();
-      Budget::progress([this] { return counted(result_.passed, "test") + " passed"; });
+      pool_.budget().progress([this] { return counted(result_.passed, "test") + " passed"; });
     }
     if (missed != kNone) {
       result_.claim = fmt::format(
@@ -110,7 +110,7 @@ class CoverRun {
   void keep_failure() {
     Failure failure = follower_.failure();
     if (result_.failure && result_.failure->inputs.size() < failure.inputs.size()) return;
-    failure.diagnostics = driver_.box().diagnostics();
+    failure.diagnostics = pool_.diagnostics();
     result_.failure = std::move(failure);
     result_.claim = "The last step is " + edge_place(model_, follower_.expected_edge());
   }
@@ -134,14 +134,14 @@ class CoverRun {
     if (options_.diagnosis_seconds == 0.0) return;
     (void)shrink_word(
         inputs, [this](WordView candidate) { return fails_within(candidate); },
-        driver_.budget().at_most(options_.diagnosis_seconds.value_or(kShrinkSeconds)));
+        pool_.budget().at_most(options_.diagnosis_seconds.value_or(kShrinkSeconds)));
     result_.failure->length = Failure::Length::kShrunk;
   }
 
   const Model& model_;
   const TestOptions& options_;
   std::uint64_t repeats_;
-  Driver& driver_;
+  Pool& pool_;
   Follower follower_;
   TestResult& result_;
   bool had_choice_ = false;
@@ -180,16 +180,16 @@ TestResult follow_cover(const Model& model, const Cover& cover, bool probe, Box&
     throw UsageError(
         fmt::format("it takes {} to cover this model, and so a reset", counted(cover.test_count, "test")));
   }
-  Driver driver(box, model.outputs, budget);
+  Pool pool(box, model.outputs, budget);
   TestResult result{.method = "cover"};
   try {
-    CoverRun(model, driver, options, result).run(cover, probe);
+    CoverRun(model, pool, options, result).run(cover, probe);
   } catch (const NoVerdict& reason) {
     result.claim += fmt::format("{}Testing stopped: {}.", result.claim.empty() ? "" : "\n", reason.what());
   }
-  result.outputs = driver.outputs();
-  result.tests = driver.tests();
-  result.inputs = driver.inputs();
+  result.outputs = pool.outputs();
+  result.tests = pool.tests();
+  result.inputs = pool.inputs();
   return result;
 }
 

@@ -35,10 +35,10 @@ Mealy domain_of(const Mealy& machine) {
 
 class Diagnoser {
  public:
-  Diagnoser(Evidence& evidence, const DiagnosisOptions& options, const Budget& budget, Failure& failure,
-            Diagnosis& diagnosis)
-      : evidence_(evidence),
-        model_(evidence.model()),
+  Diagnoser(const Mealy& model, Oracle& oracle, const DiagnosisOptions& options, const Budget& budget,
+            Failure& failure, Diagnosis& diagnosis)
+      : oracle_(oracle),
+        model_(model),
         options_(options),
         budget_(budget),
         failure_(failure),
@@ -47,7 +47,7 @@ class Diagnoser {
 
   void run() {
     if (try_drawn_edges(1)) return;
-    suspects_ = single_changes(model_, {failure_.inputs, failure_.observed}, evidence_.tree(), budget_);
+    suspects_ = single_changes(model_, {failure_.inputs, failure_.observed}, oracle_.tree(), budget_);
     diagnosis_.lower_bound = 1;
     if (options_.passed_tests) {
       options_.passed_tests([this](WordView test) {
@@ -61,6 +61,8 @@ class Diagnoser {
   }
 
  private:
+  [[nodiscard]] WordView sendable(WordView word) const { return word.first(model_.run(word).size()); }
+
   [[nodiscard]] Mealy with(const Change& change) const { return changed(model_, {&change, 1}); }
 
   [[nodiscard]] std::optional<Word> separating(const Mealy& a, const Mealy& b) const {
@@ -79,14 +81,14 @@ class Diagnoser {
   // Each test refutes the first suspect or its rival. Suspects that no test can tell from the first stay.
   void tell_apart() {
     for (std::size_t rival = 1; rival < suspects_.size();) {
-      Budget::progress([&] { return "telling " + counted(suspects_.size(), "suspect") + " apart"; });
+      budget_.progress([&] { return "telling " + counted(suspects_.size(), "suspect") + " apart"; });
       const Change first = suspects_[0];
       const std::optional<Word> word = separating(with(first), with(suspects_[rival]));
-      if (!word || evidence_.sendable(*word).size() < word->size()) {
+      if (!word || sendable(*word).size() < word->size()) {
         ++rival;
         continue;
       }
-      const Run run = evidence_.ask(*word);
+      const Run run = oracle_.ask(*word);
       const auto allowed = [&](const Change& change) { return allows(model_, change, run); };
       rival = allowed(first) ? std::count_if(suspects_.begin(),
                                              suspects_.begin() + static_cast<std::ptrdiff_t>(rival), allowed)
@@ -99,7 +101,7 @@ class Diagnoser {
   std::optional<Run> shorten(const Mealy& guess) {
     const std::optional<Word> word = separating(model_, guess);
     if (!word) return std::nullopt;
-    std::optional<Run> refutation = evidence_.differs(guess, *word);
+    std::optional<Run> refutation = oracle_.differs(guess, *word);
     if (!refutation && word->size() < failure_.inputs.size()) {
       failure_ = failure_of(model_, {*word, guess.run(*word)}, Failure::Length::kShrunk);
     }
@@ -119,8 +121,8 @@ class Diagnoser {
     std::uint64_t passed = 0;
     suite->for_each([&](WordView test) {
       budget_.check();
-      refutation = evidence_.differs(guess, evidence_.sendable(test));
-      Budget::progress([&] { return "checking a diagnosis: " + counted(passed, "test") + " passed"; });
+      refutation = oracle_.differs(guess, sendable(test));
+      budget_.progress([&] { return "checking a diagnosis: " + counted(passed, "test") + " passed"; });
       ++passed;
       return !refutation;
     });
@@ -149,10 +151,10 @@ class Diagnoser {
     options.max_changes = most;
     const auto refuter = [this](const Mealy& guess) {
       const std::optional<Word> open = beyond_either(guess);
-      return open && model_.after(*open) != kNone ? evidence_.ask(*open) : refute(guess);
+      return open && model_.after(*open) != kNone ? oracle_.ask(*open) : refute(guess);
     };
     std::optional<EdgeChanges> changes =
-        diagnose_edges(evidence_, options, {failure_.inputs, failure_.observed}, refuter,
+        diagnose_edges(model_, oracle_, options, {failure_.inputs, failure_.observed}, refuter,
                        budget_.at_most(budget_.seconds_left() / 2));
     if (!changes) return false;
     diagnosis_.lower_bound = static_cast<Id>(changes->size());
@@ -177,12 +179,12 @@ class Diagnoser {
 
   // Sets `changes` to a least repair for the evidence so far, or says why there is none.
   bool propose() {
-    Budget::progress([&] { return fmt::format("looking for {} or more changes", diagnosis_.lower_bound); });
+    budget_.progress([&] { return fmt::format("looking for {} or more changes", diagnosis_.lower_bound); });
     diagnosis_.changes.clear();
     const RepairOptions options{.add_states = options_.suite.extra_states,
                                 .lower_bound = diagnosis_.lower_bound,
                                 .max_size = options_.max_changes};
-    const Repairs found = least_repairs(model_, evidence_.tree(), options, budget_);
+    const Repairs found = least_repairs(model_, oracle_.tree(), options, budget_);
     diagnosis_.lower_bound = std::max(diagnosis_.lower_bound, static_cast<Id>(found.lower_bound));
     if (found.optimal()) {
       diagnosis_.changes = found.repairs[0];
@@ -193,7 +195,7 @@ class Diagnoser {
       diagnosis_.stopped =
           fmt::format("it would take more than {} (--max-changes)", counted(options_.max_changes, "change"));
     } else {
-      throw OutOfBudget(Budget::reason());
+      throw OutOfBudget(budget_.reason());
     }
     return found.optimal();
   }
@@ -205,14 +207,14 @@ class Diagnoser {
       // A new state has only the transitions that were seen. The system is asked for the others.
       const std::optional<Word> open = beyond_either(guess);
       if (open && model_.after(*open) != kNone) {
-        evidence_.ask(*open);
+        oracle_.ask(*open);
       } else if (!refute(guess)) {
         return;
       }
     }
   }
 
-  Evidence& evidence_;
+  Oracle& oracle_;
   const Mealy& model_;
   const DiagnosisOptions& options_;
   const Budget& budget_;
@@ -223,9 +225,9 @@ class Diagnoser {
 
 }  // namespace
 
-void diagnose(Evidence& evidence, const DiagnosisOptions& options, const Budget& budget, Failure& failure,
-              Diagnosis& diagnosis) {
-  Diagnoser(evidence, options, budget, failure, diagnosis).run();
+void diagnose(const Mealy& model, Oracle& oracle, const DiagnosisOptions& options, const Budget& budget,
+              Failure& failure, Diagnosis& diagnosis) {
+  Diagnoser(model, oracle, options, budget, failure, diagnosis).run();
 }
 
 Failure failure_of(const Mealy& model, const Run& run, Failure::Length length) {

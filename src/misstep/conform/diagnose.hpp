@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "misstep/conform/evidence.hpp"
 #include "misstep/conform/result.hpp"
+#include "misstep/oracle/oracle.hpp"
 #include "misstep/suite/suite.hpp"
 
 namespace misstep {
@@ -12,7 +12,7 @@ struct DiagnosisOptions {
   SuiteOptions suite;  ///< for the suite of a changed model
   Id max_changes = 8;
   std::shared_ptr<const Model> drawn;  ///< as in `TestOptions`
-  /// Lists the tests that passed before the failure, if `Evidence` could not hold them all.
+  /// Lists the tests that passed before the failure, if `Oracle` could not hold them all.
   std::function<void(const TestSink&)> passed_tests;
 };
 
@@ -22,8 +22,8 @@ struct DiagnosisOptions {
 /// Single changes that fit the evidence are told apart by further tests. The survivor gives a shortest
 /// failing input, and must then pass its own suite. When none survives, `least_repairs` proposes several
 /// changes, and each run that refutes a proposal joins the evidence for the next.
-void diagnose(Evidence& evidence, const DiagnosisOptions& options, const Budget& budget, Failure& failure,
-              Diagnosis& diagnosis);
+void diagnose(const Mealy& model, Oracle& oracle, const DiagnosisOptions& options, const Budget& budget,
+              Failure& failure, Diagnosis& diagnosis);
 
 /// `run`, which differs from `model` in its last output only, as a failure.
 [[nodiscard]] Failure failure_of(const Mealy& model, const Run& run, Failure::Length length);

@@ -42,19 +42,20 @@ std::optional<Mealy> table_of(const Model& model, Id most_states, const Budget& 
 
 }  // namespace
 
-std::optional<EdgeChanges> diagnose_edges(const Evidence& evidence, const DiagnosisOptions& options,
-                                          const Run& failure, const Refuter& refute, const Budget& budget) {
-  const Id most_states = 1000 + 20 * evidence.model().state_count();
+std::optional<EdgeChanges> diagnose_edges(const Mealy& table, const Oracle& oracle,
+                                          const DiagnosisOptions& options, const Run& failure,
+                                          const Refuter& refute, const Budget& budget) {
+  const Id most_states = 1000 + 20 * table.state_count();
   Model model = *options.drawn;
-  std::vector<Run> runs = sample_runs(evidence.tree(), failure);
+  std::vector<Run> runs = sample_runs(oracle.tree(), failure);
   RepairOptions repair{.max_size = options.max_changes};
   while (true) {
-    model.outputs = evidence.driver().outputs();
+    model.outputs = oracle.outputs();
     const RepairsOf<EdgeChange> found = least_edge_repairs({model, runs}, repair, budget);
     if (!found.optimal()) return std::nullopt;
     const std::optional<Mealy> guess = table_of(mended(model, found.repairs[0]), most_states, budget);
     if (!guess) return std::nullopt;
-    std::optional<Run> refutation = first_run_not_given(*guess, evidence.tree());
+    std::optional<Run> refutation = first_run_not_given(*guess, oracle.tree());
     if (!refutation) refutation = refute(*guess);
     if (!refutation) return found.repairs[0];
     runs.push_back(std::move(*refutation));

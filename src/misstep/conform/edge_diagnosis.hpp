@@ -15,7 +15,7 @@ using Refuter = std::function<std::optional<Run>(const Mealy&)>;
 ///
 /// Gives nothing if it takes more than `options.max_changes`, if the budget runs out, or if a proposal has
 /// choices or far more configurations than the model.
-[[nodiscard]] std::optional<EdgeChanges> diagnose_edges(const Evidence& evidence,
+[[nodiscard]] std::optional<EdgeChanges> diagnose_edges(const Mealy& table, const Oracle& oracle,
                                                         const DiagnosisOptions& options, const Run& failure,
                                                         const Refuter& refute, const Budget& budget);
 

@@ -10,7 +10,7 @@
 namespace misstep {
 
 void Follower::reset() {
-  driver_.reset();
+  pool_.reset();
   possible_ = {stepper_.start()};
   run_ = {};
   had_choice_ = false;
@@ -49,7 +49,7 @@ bool Follower::add_arrivals(const Configuration& from, Input input, std::vector<
 
 Output Follower::output_of(const Arrival& arrival) {
   if (stepper_.model().has_outputs()) return stepper_.model().edges[arrival.edge].output;
-  return driver_.output_named(stepper_.accepts(arrival.at) ? "1" : "0");
+  return pool_.output_named(stepper_.accepts(arrival.at) ? "1" : "0");
 }
 
 Follower::Step Follower::give(Input input) {
@@ -59,7 +59,7 @@ Follower::Step Follower::give(Input input) {
   }
   expected_edge_ = pending[0].edge;
   run_.inputs.push_back(input);
-  const Output observed = run_.outputs.emplace_back(driver_.step(input));
+  const Output observed = run_.outputs.emplace_back(pool_.step(input));
 
   possible_.clear();
   allowed_.clear();

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "misstep/box/driver.hpp"
 #include "misstep/conform/result.hpp"
+#include "misstep/oracle/pool.hpp"
 #include "misstep/spec/variables.hpp"
 
 namespace misstep {
@@ -21,8 +21,8 @@ class Follower {
   /// The most configurations that one answer may leave possible. Past it, `give` throws `NoVerdict`.
   static constexpr Id kMaxPossible = 10'000;
 
-  /// Both must outlive this. The driver numbers outputs as the model does.
-  Follower(const Model& model, Driver& driver) : stepper_(model), driver_(driver) {}
+  /// Both must outlive this. The pool numbers outputs as the model does.
+  Follower(const Model& model, Pool& pool) : stepper_(model), pool_(pool) {}
 
   /// It must be called before the first input, and after a forbidden answer.
   void reset();
@@ -50,7 +50,7 @@ class Follower {
   Output output_of(const Arrival& arrival);
 
   Stepper stepper_;
-  Driver& driver_;
+  Pool& pool_;
   std::vector<Configuration> possible_;
   Run run_;
   Word allowed_;  // for the last input

@@ -5,22 +5,22 @@
 #include <algorithm>
 
 #include "misstep/base/text.hpp"
-#include "misstep/box/driver.hpp"
+#include "misstep/oracle/pool.hpp"
 
 namespace misstep {
 namespace {
 
 /// The first output that is not the model's, if there is one.
-std::optional<Output> run_sequence(const Mealy& machine, const CheckingSequence& sequence, Driver& driver) {
-  const std::uint64_t length = sequence.length(driver.budget());
+std::optional<Output> run_sequence(const Mealy& machine, const CheckingSequence& sequence, Pool& pool) {
+  const std::uint64_t length = sequence.length(pool.budget());
   State state = machine.initial();
   std::optional<Output> wrong;
   sequence.for_each_piece([&](WordView piece) {
-    Budget::progress(
-        [&] { return fmt::format("{} of {}", grouped(driver.inputs()), counted(length, "input")); });
+    pool.budget().progress(
+        [&] { return fmt::format("{} of {}", grouped(pool.inputs()), counted(length, "input")); });
     for (const Input input : piece) {
       const Mealy::Move& move = machine.move(state, input);
-      if (const Output output = driver.step(input); output != move.output) {
+      if (const Output output = pool.step(input); output != move.output) {
         wrong = output;
         return false;
       }
@@ -73,10 +73,10 @@ TestResult test_without_reset(const Model& model, Box& box, const SuiteOptions& 
   const Mealy machine = to_mealy(model);
   const CheckingSequence sequence(model, options, error, budget);
   TestResult result{.method = "checking sequence: " + sequence.guarantee().method};
-  Driver driver(box, model.outputs, budget);
+  Pool pool(box, model.outputs, budget);
   try {
-    if (const std::optional<Output> wrong = run_sequence(machine, sequence, driver)) {
-      Failure failure = failure_after(machine, sequence, driver.inputs(), *wrong);
+    if (const std::optional<Output> wrong = run_sequence(machine, sequence, pool)) {
+      Failure failure = failure_after(machine, sequence, pool.inputs(), *wrong);
       failure.diagnostics = box.diagnostics();
       result.verdict = Verdict::kFail;
       result.claim = failure_claim(model, machine, failure, budget);
@@ -90,9 +90,9 @@ TestResult test_without_reset(const Model& model, Box& box, const SuiteOptions& 
   } catch (const NoVerdict& reason) {
     result.claim = fmt::format("The checking sequence was cut short: {}.", reason.what());
   }
-  result.outputs = driver.outputs();
-  result.tests = driver.tests();
-  result.inputs = driver.inputs();
+  result.outputs = pool.outputs();
+  result.tests = pool.tests();
+  result.inputs = pool.inputs();
   return result;
 }
 

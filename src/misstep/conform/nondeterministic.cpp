@@ -30,15 +30,15 @@ std::uint64_t tries_for(double chance, double risk) {
 
 class RepeatedTest {
  public:
-  RepeatedTest(const Model& model, const Transducer& machine, Driver& driver, const RepeatOptions& options)
+  RepeatedTest(const Model& model, const Transducer& machine, Pool& pool, const RepeatOptions& options)
       : model_(model),
         options_(options),
         repeats_(repeats_for(options)),
-        driver_(driver),
-        observer_(machine, driver.budget()),
-        separators_(observer_, driver.budget()),
-        agenda_(observer_, separators_, model.inputs.size(), options.extra_states, repeats_, driver.budget()),
-        walker_(observer_, model.inputs.size(), driver, tries_for(options.min_chance, kUnlikelyAbsence)),
+        pool_(pool),
+        observer_(machine, pool.budget()),
+        separators_(observer_, pool.budget()),
+        agenda_(observer_, separators_, model.inputs.size(), options.extra_states, repeats_, pool.budget()),
+        walker_(observer_, model.inputs.size(), pool, tries_for(options.min_chance, kUnlikelyAbsence)),
         random_(options.seed) {}
 
   void run(TestResult& result) {
@@ -48,7 +48,7 @@ class RepeatedTest {
       conclude(result);
     } catch (Walker::Forbidden& forbidden) {
       result.verdict = Verdict::kFail;
-      result.passed = driver_.tests() - 1;
+      result.passed = pool_.tests() - 1;
       result.failure = std::move(forbidden.failure);
       if (!options_.no_reset) shorten(*result.failure);
       result.claim = options_.no_reset ? "Without a reset, this run can be neither confirmed nor shrunk."
@@ -107,8 +107,8 @@ class RepeatedTest {
     }
     strays_ = 0;
     ++checks_;
-    Budget::progress([this] {
-      return fmt::format("{} in {}", counted(checks_, "check"), counted(driver_.tests(), "test"));
+    pool_.budget().progress([this] {
+      return fmt::format("{} in {}", counted(checks_, "check"), counted(pool_.tests(), "test"));
     });
   }
 
@@ -149,7 +149,7 @@ class RepeatedTest {
     const std::string unseen = listed(unreached);
     const std::string rare =
         listed(states_where([this](Id node) { return walker_.ever_reached(node) && agenda_.pending(node); }));
-    result.passed = driver_.tests();
+    result.passed = pool_.tests();
     if (strays_ >= kMostStrays || (options_.no_reset && !rare.empty())) {
       result.claim =
           fmt::format("No answer was wrong, but the system could not be led often enough to: {}.", rare);
@@ -174,7 +174,7 @@ class RepeatedTest {
 
   /// Tries ever longer ends of the failing run, each from the node at which it began.
   void shorten(Failure& failure) {
-    const Budget budget = driver_.budget().at_most(options_.shrink_seconds);
+    const Budget budget = pool_.budget().at_most(options_.shrink_seconds);
     const Word inputs = failure.inputs;
     std::vector<Id> nodes{Observer::kStart};
     for (std::size_t at = 0; at + 1 < inputs.size(); ++at) {
@@ -213,7 +213,7 @@ class RepeatedTest {
   const Model& model_;
   const RepeatOptions& options_;
   std::uint64_t repeats_;
-  Driver& driver_;
+  Pool& pool_;
   Observer observer_;
   ExposingWords separators_;
   CheckAgenda agenda_;
@@ -240,12 +240,12 @@ TestResult test_nondeterministic(const Model& model, Box& box, const RepeatOptio
   if (options.no_reset) require_way_back(model, {&model.initial, 1});
   Alphabets names;
   const Transducer machine(model, names);
-  Driver driver(box, model.outputs, budget);
+  Pool pool(box, model.outputs, budget);
   TestResult result{.method = "adaptive, repeated"};
-  RepeatedTest(model, machine, driver, options).run(result);
-  result.outputs = driver.outputs();
-  result.tests = driver.tests();
-  result.inputs = driver.inputs();
+  RepeatedTest(model, machine, pool, options).run(result);
+  result.outputs = pool.outputs();
+  result.tests = pool.tests();
+  result.inputs = pool.inputs();
   return result;
 }
 

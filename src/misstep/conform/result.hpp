@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "misstep/model/edge_change.hpp"
+#include "misstep/oracle/oracle.hpp"
 
 namespace misstep {
 
@@ -65,7 +66,7 @@ struct TestResult {
 
   std::optional<Failure> failure;
   Diagnosis diagnosis;
-  std::optional<std::pair<Run, Run>> disagreement;  ///< two answers to the same inputs
+  std::optional<Disagreement> disagreement;  ///< two answers to the same inputs
 };
 
 }  // namespace misstep

@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "misstep/box/driver.hpp"
+#include "misstep/oracle/pool.hpp"
 #include "misstep/suite/suite.hpp"
 
 namespace misstep {
@@ -22,16 +22,12 @@ struct Portion {
 struct SuiteRun {
   std::uint64_t passed = 0;    ///< the first tests of the share, with those skipped
   std::optional<Run> failure;  ///< the first test that failed, up to its first wrong output
-  std::size_t driver = 0;      ///< which one ran it, and so numbered its outputs
   std::string stopped;         ///< why neither all passed nor one failed
 };
 
-/// Runs tests in order until one fails, on as many threads as there are drivers. The failure is the same for
+/// Runs tests in order until one fails, on all copies at once. The failure is the same for
 /// any number of them. Shows progress, and says early if the suite will take hours.
 [[nodiscard]] SuiteRun run_suite(const Mealy& machine, const Suite& suite, const Portion& portion,
-                                 std::span<Driver> drivers);
-
-/// Runs one test. If the system differs from `machine`, stops there and returns the run.
-[[nodiscard]] std::optional<Run> run_test(const Mealy& machine, WordView test, Driver& driver);
+                                 Pool& pool);
 
 }  // namespace misstep

@@ -19,14 +19,13 @@ constexpr double kDiagnosisTests = 500;
 // What happens once a test has failed.
 class Inquiry {
  public:
-  Inquiry(const Mealy& model, const Suite& suite, const TestOptions& options, Driver& driver,
-          TestResult& result)
+  Inquiry(const Mealy& model, const Suite& suite, const TestOptions& options, Pool& pool, TestResult& result)
       : model_(model),
         suite_(suite),
         options_(options),
-        driver_(driver),
+        pool_(pool),
         result_(result),
-        evidence_(model, driver) {}
+        oracle_(pool, model.input_count(), {.room_for_tests = 4'000'000}) {}
 
   void run(const Run& first, double seconds) {
     result_.verdict = Verdict::kInconclusive;
@@ -35,9 +34,8 @@ class Inquiry {
       try {
         look_into(first, seconds);
         result_.verdict = Verdict::kFail;
-      } catch (const TwoAnswers& disagreement) {
-        (void)driver_.box()
-            .diagnostics();  // throws if the replies were out of step, which is the better reason
+      } catch (const Contradiction& disagreement) {
+        (void)pool_.diagnostics();  // throws if the replies were out of step, which is the better reason
         result_.disagreement = disagreement.runs;
         give_up(
             "The system gave two answers to the same inputs, so it is not deterministic or its reset is not "
@@ -47,7 +45,7 @@ class Inquiry {
       result_.claim =
           fmt::format("A test failed, but could not be run again to confirm it: {}.", error.what());
     } catch (const NoVerdict& error) {
-      if (driver_.outputs()[first.outputs.back()] != Box::kClosed) return give_up(error.what());
+      if (pool_.outputs()[first.outputs.back()] != Box::kClosed) return give_up(error.what());
       result_.claim =
           fmt::format("The system closed on the run below, and could not be asked again: {}", error.what());
       result_.diagnosis = {};
@@ -61,10 +59,10 @@ class Inquiry {
     result_.diagnosis = {};
   }
 
-  // Runs the failure again. `Evidence` throws if it does not repeat.
+  // Runs the failure again. `Oracle` throws if it does not repeat.
   void confirm(Failure& failure) {
-    evidence_.differs_again(model_, failure.inputs);
-    failure.diagnostics = driver_.box().diagnostics();
+    oracle_.retry({failure.inputs, failure.observed});
+    failure.diagnostics = pool_.diagnostics();
     failure.confirmed = true;
   }
 
@@ -72,7 +70,7 @@ class Inquiry {
     std::uint64_t listed = 0;
     suite_.for_each(
         [&](WordView test) {
-          driver_.budget().check();
+          pool_.budget().check();
           return listed++ < result_.passed && sink(test);
         },
         options_.portion.share);
@@ -82,32 +80,33 @@ class Inquiry {
     const Word word = shrink_word(
         failure.inputs,
         [&](WordView candidate) -> std::optional<std::size_t> {
-          Budget::progress([] { return "shrinking the failure"; });
-          const std::optional<Run> run = evidence_.differs(model_, evidence_.sendable(candidate));
+          pool_.budget().progress([] { return "shrinking the failure"; });
+          const std::optional<Run> run =
+              oracle_.differs(model_, candidate.first(model_.run(candidate).size()));
           return run ? std::optional(run->inputs.size()) : std::nullopt;
         },
         budget);
-    if (word != failure.inputs) failure = failure_of(model_, evidence_.ask(word), Failure::Length::kShrunk);
+    if (word != failure.inputs) failure = failure_of(model_, oracle_.ask(word), Failure::Length::kShrunk);
     failure.length = Failure::Length::kShrunk;
   }
 
   void look_into(const Run& first, double seconds) {
-    evidence_.record(first);
+    oracle_.record(first.inputs, first.outputs);
     confirm(*result_.failure);
     if (seconds == 0) return;
     Failure failure = *result_.failure;
     try {
-      const Budget budget = driver_.budget().at_most(seconds);
+      const Budget budget = pool_.budget().at_most(seconds);
       list_passed([this](WordView test) {
-        evidence_.record({{test.begin(), test.end()}, model_.run(test)});
-        return !evidence_.full();
+        oracle_.record(test, model_.run(test));
+        return !oracle_.full();
       });
       DiagnosisOptions options{options_.suite, options_.max_changes, options_.drawn};
-      if (evidence_.full()) options.passed_tests = [this](const TestSink& sink) { list_passed(sink); };
+      if (oracle_.full()) options.passed_tests = [this](const TestSink& sink) { list_passed(sink); };
       shrink(failure, budget);
-      diagnose(evidence_, options, budget, failure, result_.diagnosis);
+      diagnose(model_, oracle_, options, budget, failure, result_.diagnosis);
     } catch (const OutOfBudget& error) {
-      const bool own_limit = !driver_.budget().spent() && error.what() == Budget::reason();
+      const bool own_limit = !pool_.budget().spent() && error.what() == pool_.budget().reason();
       result_.diagnosis.stopped =
           own_limit ? fmt::format("the diagnosis took its {} (--diagnose)", duration_text(seconds))
                     : error.what();
@@ -123,19 +122,10 @@ class Inquiry {
   const Mealy& model_;
   const Suite& suite_;
   const TestOptions& options_;
-  Driver& driver_;
+  Pool& pool_;
   TestResult& result_;
-  Evidence evidence_;
+  Oracle oracle_;
 };
-
-// The time of a reset over the time of an input, if there were enough of both to say.
-std::optional<double> measured_reset_cost(const Driver& driver, double seconds) {
-  constexpr std::uint64_t kFewest = 20;
-  const std::uint64_t later_inputs = driver.inputs() - driver.tests();
-  if (driver.tests() < kFewest || later_inputs < kFewest) return std::nullopt;
-  const double per_input = (seconds - driver.seconds_starting()) / static_cast<double>(later_inputs);
-  return std::max(0.0, driver.seconds_starting() / static_cast<double>(driver.tests()) / per_input - 1);
-}
 
 }  // namespace
 
@@ -157,19 +147,17 @@ TestResult test_with(const Model& model, const TestPlan& plan, Box& box, const T
   const Mealy machine = to_mealy(model);
   const Suite& suite = *plan.suite;
   const Share share = options.portion.share;
-  std::vector<Driver> drivers{Driver(box, model.outputs, budget)};
-  for (Box* const copy : options.copies) drivers.emplace_back(*copy, model.outputs, budget);
-
+  std::vector<Box*> boxes{&box};
+  boxes.insert(boxes.end(), options.copies.begin(), options.copies.end());
+  Pool pool(boxes, model.outputs, budget);
   const double start = now();
-  const SuiteRun run = run_suite(machine, suite, options.portion, drivers);
+  const SuiteRun run = run_suite(machine, suite, options.portion, pool);
   const double seconds = now() - start;
-  Driver& driver = drivers[run.driver];
-  TestResult result{
-      .method = suite.method(), .passed = run.passed, .reset_cost = measured_reset_cost(driver, seconds)};
+  TestResult result{.method = suite.method(), .passed = run.passed, .reset_cost = pool.measured_reset_cost()};
   if (run.failure) {
     const double usual =
-        std::max(kDiagnosisSeconds, kDiagnosisTests * seconds / static_cast<double>(driver.tests() + 10));
-    Inquiry(machine, suite, options, driver, result)
+        std::max(kDiagnosisSeconds, kDiagnosisTests * seconds / static_cast<double>(pool.tests() + 10));
+    Inquiry(machine, suite, options, pool, result)
         .run(*run.failure, options.diagnosis_seconds.value_or(usual));
   } else if (!run.stopped.empty()) {
     result.claim = run.stopped;
@@ -183,11 +171,9 @@ TestResult test_with(const Model& model, const TestPlan& plan, Box& box, const T
     result.claim = plan.claim;
     result.state_bound = plan.state_bound;
   }
-  result.outputs = driver.outputs();
-  for (const Driver& each : drivers) {
-    result.tests += each.tests();
-    result.inputs += each.inputs();
-  }
+  result.outputs = pool.outputs();
+  result.tests = pool.tests();
+  result.inputs = pool.inputs();
   return result;
 }
 

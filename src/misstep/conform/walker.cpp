@@ -8,10 +8,10 @@
 
 namespace misstep {
 
-Walker::Walker(Observer& observer, Id input_count, Driver& driver, Id patience)
+Walker::Walker(Observer& observer, Id input_count, Pool& pool, Id patience)
     : observer_(observer),
       input_count_(input_count),
-      driver_(driver),
+      pool_(pool),
       patience_(patience),
       reached_(observer.size()),
       taken_(std::size_t{observer.size()} * input_count),
@@ -22,7 +22,7 @@ Walker::Walker(Observer& observer, Id input_count, Driver& driver, Id patience)
 }
 
 void Walker::reset() {
-  driver_.reset();
+  pool_.reset();
   node_ = Observer::kStart;
   run_ = {};
   forget_taken();
@@ -32,8 +32,8 @@ bool Walker::step(Input input) {
   const Transducer::Moves all = observer_.moves(node_);
   const Transducer::Moves choices = on_input(all, input);
   if (choices.empty()) return false;
-  require_memory(8 * run_.inputs.size() * sizeof(Input), driver_.budget(), "the run");
-  const Output output = driver_.step(input);
+  require_memory(8 * run_.inputs.size() * sizeof(Input), pool_.budget(), "the run");
+  const Output output = pool_.step(input);
   run_.inputs.push_back(input);
   run_.outputs.push_back(output);
   taken_[std::size_t{node_} * input_count_ + input] = epoch_;
@@ -82,7 +82,7 @@ void Walker::forbid(Input input) {
                   .expected = run_.outputs,
                   .observed = run_.outputs,
                   .allowed = observer_.allowed(node_, input),
-                  .diagnostics = driver_.box().diagnostics()};
+                  .diagnostics = pool_.diagnostics()};
   failure.expected.back() = failure.allowed.front();
   throw Forbidden{std::move(failure)};
 }

@@ -4,9 +4,9 @@
 #include <functional>
 #include <vector>
 
-#include "misstep/box/driver.hpp"
 #include "misstep/conform/result.hpp"
 #include "misstep/game/observer.hpp"
+#include "misstep/oracle/pool.hpp"
 
 namespace misstep {
 
@@ -21,7 +21,7 @@ class Walker {
 
   /// `observer` must have made all its nodes. Walks no longer count on a choice that the box has passed over
   /// `patience` times in a row.
-  Walker(Observer& observer, Id input_count, Driver& driver, Id patience);
+  Walker(Observer& observer, Id input_count, Pool& pool, Id patience);
 
   void reset();
   /// Gives `input`, or returns false if the model leaves it open here.
@@ -45,7 +45,7 @@ class Walker {
 
   Observer& observer_;
   Id input_count_;
-  Driver& driver_;
+  Pool& pool_;
   Id patience_;
   Id node_ = Observer::kStart;
   Run run_;

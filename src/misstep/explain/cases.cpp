@@ -107,7 +107,7 @@ void explain_variants(const Inquiry& inquiry, const ExplainOptions& options, con
       VariantExplainer explainer(inquiry, options, share);
       for (std::size_t at = job; at < variants.size() && !failed; at += jobs) {
         if (job == 0)
-          Budget::progress([&] { return grouped(at) + " of " + counted(variants.size(), "distinct trace"); });
+          budget.progress([&] { return grouped(at) + " of " + counted(variants.size(), "distinct trace"); });
         explainer.explain(variants[at]);
       }
     } catch (...) {

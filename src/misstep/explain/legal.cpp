@@ -13,7 +13,7 @@ LegalTest legal_command(const std::string& command, const Budget& budget) {
     std::string input;
     for (const std::string& name : names) input.append(name).push_back('\n');
     const Finished run = run_program({.words = {"sh", "-c", command}}, input, {.bytes = 4096}, budget);
-    if (!run.exit) throw OutOfBudget(Budget::reason());
+    if (!run.exit) throw OutOfBudget(budget.reason());
     if (run.exit->status == 126 || run.exit->status == 127) {
       throw UsageError("the command of --legal cannot be run: " + printable(trim(run.err)));
     }

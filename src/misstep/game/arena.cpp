@@ -43,7 +43,7 @@ Arena::Arena(const Players& players, bool reset, Extent extent, const Budget& bu
     budget.check();
     require_memory(4 * (positions.bytes() + 2 * outcomes_.size() * sizeof(Outcome)), budget,
                    "the positions of the game");
-    Budget::progress([&] { return counted(position, "position") + " explored"; });
+    budget.progress([&] { return counted(position, "position") + " explored"; });
     if (position == layer_end) {
       ++depth;
       layer_end = positions.size();

@@ -26,7 +26,7 @@ Beliefs::Beliefs(const Arena& arena, Tester tester, Id most, const Budget& budge
     require_memory(
         4 * (sets_.bytes() + choices_.size() * sizeof(Choice) + branches_.size() * sizeof(Strategy::Branch)),
         budget, "the sets of positions that the tester cannot tell apart");
-    Budget::progress([&] { return counted(belief, "set") + " of positions explored"; });
+    budget.progress([&] { return counted(belief, "set") + " of positions explored"; });
     for (Input input = 0; input < arena.input_count(); ++input) add_choice(belief, input);
   }
 }

@@ -36,7 +36,7 @@ class ViolationSearch {
         if (auto found = system_.is_acceptor() ? follow_edges(pair, only) : follow_answers(pair, only))
           return found;
       }
-      Budget::progress([&] { return counted(pairs_.size(), "pair") + " of states searched"; });
+      budget_.progress([&] { return counted(pairs_.size(), "pair") + " of states searched"; });
       if (guide && only == kNone) break;
     }
     return std::nullopt;

@@ -1,12 +1,12 @@
 #include "misstep/game/play.hpp"
 
-#include "misstep/box/driver.hpp"
 #include "misstep/game/observer.hpp"
+#include "misstep/oracle/pool.hpp"
 
 namespace misstep {
 namespace {
 
-Play::End follow(const GameResult& game, Observer& observer, Driver& driver, std::uint64_t max_steps,
+Play::End follow(const GameResult& game, Observer& observer, Pool& pool, std::uint64_t max_steps,
                  Play& play) {
   Id known = Observer::kStart;  // kNone once the specification has left an input open
   for (Id at = game.strategy.nodes.empty() ? kNone : 0; at != kNone; --max_steps) {
@@ -14,14 +14,14 @@ Play::End follow(const GameResult& game, Observer& observer, Driver& driver, std
     const Strategy::Node& node = game.strategy.nodes[at];
     Output output = kNone;
     if (node.input == Strategy::kReset) {
-      driver.reset();
+      pool.reset();
       play.run = {};
       known = Observer::kStart;
     } else if (known == kNone || observer.moves(known, node.input).empty()) {
       if (!game.rules.reset) break;
       known = kNone;
     } else {
-      output = driver.step(node.input);
+      output = pool.step(node.input);
       play.run.inputs.push_back(node.input);
       play.run.outputs.push_back(output);
       const Id next = observer.after(known, node.input, output);
@@ -43,16 +43,16 @@ Play play_game(const GameResult& game, const Model& specification, Box& box, std
   Alphabets names = game.names;
   const Transducer machine(specification, names);
   Observer observer(machine, budget);
-  Driver driver(box, names.outputs, budget);
+  Pool pool(box, names.outputs, budget);
   Play play;
   try {
-    play.end = follow(game, observer, driver, max_steps, play);
+    play.end = follow(game, observer, pool, max_steps, play);
   } catch (const OutOfBudget&) {
     play.end = Play::End::kOutOfTime;
   }
-  play.outputs = driver.outputs();
-  play.tests = driver.tests();
-  play.inputs = driver.inputs();
+  play.outputs = pool.outputs();
+  play.tests = pool.tests();
+  play.inputs = pool.inputs();
   return play;
 }
 

@@ -37,7 +37,7 @@ Experiment search(const ExperimentGraph& graph, WordView states, Order order, st
     if (work == 0 || bound >= long_enough || budget.spent() || nodes.bytes() > budget.memory() / 4) {
       return {.lower_bound = bound};
     }
-    Budget::progress([&] { return counted(nodes.size(), "sequence") + " tried"; });
+    budget.progress([&] { return counted(nodes.size(), "sequence") + " tried"; });
     work -= std::min(work, (nodes[node].size() + kWorkPerStep) * graph.input_count);
     for (Input input = 0; input < graph.input_count; ++input) {
       const std::optional<Word> next = graph.after(nodes[node], input);

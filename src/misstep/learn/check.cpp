@@ -55,7 +55,7 @@ std::optional<Violation> bad_prefix_of(const Run& run, const Names& outputs, con
 }
 
 /// An observed word that nothing mends, if there is one.
-std::optional<Word> observed_breach(const Observations& seen, const Property& property) {
+std::optional<Word> observed_breach(const Oracle& seen, const Property& property) {
   const RunTree& tree = seen.tree();
   for (const auto& monitor : property.monitors) {
     std::vector<State> states{monitor->start()};
@@ -119,7 +119,7 @@ class Checker {
     } else {
       result_.learning =
           learn(box_, inputs_, options_, budget_,
-                [this](const Mealy& hypothesis, Observations& seen) { return inspect(hypothesis, seen); });
+                [this](const Mealy& hypothesis, Oracle& seen) { return inspect(hypothesis, seen); });
     }
     if (result_.violation) {
       result_.violation->diagnostics = box_.diagnostics();
@@ -145,7 +145,7 @@ class Checker {
     return std::move(found.breach);
   }
 
-  Inspection inspect(const Mealy& hypothesis, Observations& seen) {
+  Inspection inspect(const Mealy& hypothesis, Oracle& seen) {
     // A partial hypothesis does not hold all that was seen.
     if (const auto word = hypothesis.complete() ? std::nullopt : observed_breach(seen, property_))
       return report(*word, seen);
@@ -161,12 +161,12 @@ class Checker {
     return {.enough = true};
   }
 
-  Inspection report(const Word& bad_prefix, Observations& seen) {
+  Inspection report(const Word& bad_prefix, Oracle& seen) {
     result_.violation = bad_prefix_of(seen.confirm(shrunk(bad_prefix, seen)), seen.outputs(), property_);
     return {.enough = true};
   }
 
-  Word shrunk(const Word& failing, Observations& seen) const {
+  Word shrunk(const Word& failing, Oracle& seen) const {
     const auto fails = [&](WordView word) -> std::optional<std::size_t> {
       const auto violation =
           bad_prefix_of(seen.tree().run_to(seen.ask(RunTree::kRoot, word)), seen.outputs(), property_);

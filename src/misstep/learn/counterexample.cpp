@@ -14,15 +14,14 @@ struct Failure {
   Word word;
 };
 
-std::optional<Failure> try_from(Observations& observations, const Hypothesis& hypothesis, State state,
-                                WordView word) {
-  const auto length = observations.test(hypothesis.access[state], hypothesis.machine, state, word);
+std::optional<Failure> try_from(Oracle& oracle, const Hypothesis& hypothesis, State state, WordView word) {
+  const auto length = oracle.test(hypothesis.access[state], hypothesis.machine, state, word);
   if (!length) return std::nullopt;
   return Failure{state, {word.begin(), word.begin() + *length}};
 }
 
 /// Moves the start of `failure` on, until it would not fail one input later.
-Failure start_late(Observations& observations, const Hypothesis& hypothesis, Failure failure) {
+Failure start_late(Oracle& oracle, const Hypothesis& hypothesis, Failure failure) {
   // The last input alone never fails, because the hypothesis has its outputs from the access words.
   std::size_t passing = failure.word.size() - 1;
   while (passing > 1) {
@@ -31,7 +30,7 @@ Failure start_late(Observations& observations, const Hypothesis& hypothesis, Fai
     const std::size_t skip = std::max(passing / 2, passing - std::min(passing, back));
     const WordView word = failure.word;
     const State state = hypothesis.machine.after(failure.state, word.first(skip));
-    if (auto later = try_from(observations, hypothesis, state, word.subspan(skip))) {
+    if (auto later = try_from(oracle, hypothesis, state, word.subspan(skip))) {
       failure = std::move(*later);
       passing = std::min(passing - skip, failure.word.size() - 1);
     } else {
@@ -41,11 +40,11 @@ Failure start_late(Observations& observations, const Hypothesis& hypothesis, Fai
   return failure;
 }
 
-Failure drop_needless_inputs(Observations& observations, const Hypothesis& hypothesis, Failure failure) {
+Failure drop_needless_inputs(Oracle& oracle, const Hypothesis& hypothesis, Failure failure) {
   for (std::size_t at = 1; at + 1 < failure.word.size() && failure.word.size() > kShortEnough;) {
     Word shorter = failure.word;
     shorter.erase(shorter.begin() + at);
-    if (auto found = try_from(observations, hypothesis, failure.state, shorter)) {
+    if (auto found = try_from(oracle, hypothesis, failure.state, shorter)) {
       failure = std::move(*found);
     } else {
       ++at;
@@ -56,15 +55,13 @@ Failure drop_needless_inputs(Observations& observations, const Hypothesis& hypot
 
 }  // namespace
 
-WrongTransition find_wrong_transition(Observations& observations, const Hypothesis& hypothesis,
-                                      Word counterexample) {
-  Failure failure =
-      start_late(observations, hypothesis, {hypothesis.machine.initial(), std::move(counterexample)});
+WrongTransition find_wrong_transition(Oracle& oracle, const Hypothesis& hypothesis, Word counterexample) {
+  Failure failure = start_late(oracle, hypothesis, {hypothesis.machine.initial(), std::move(counterexample)});
   const std::size_t length = failure.word.size();
-  failure = drop_needless_inputs(observations, hypothesis, std::move(failure));
-  if (failure.word.size() < length) failure = start_late(observations, hypothesis, std::move(failure));
+  failure = drop_needless_inputs(oracle, hypothesis, std::move(failure));
+  if (failure.word.size() < length) failure = start_late(oracle, hypothesis, std::move(failure));
   WrongTransition wrong{failure.state, failure.word[0], {failure.word.begin() + 1, failure.word.end()}};
-  observations.ask(hypothesis.access[hypothesis.machine.move(wrong.state, wrong.input).to], wrong.suffix);
+  oracle.ask(hypothesis.access[hypothesis.machine.move(wrong.state, wrong.input).to], wrong.suffix);
   return wrong;
 }
 

@@ -15,7 +15,7 @@ struct WrongTransition {
 /// (Rivest and Schapire, 1993). The suffix will be asked many times, so the search gallops from the end to
 /// find a short one: O(log m) questions for m inputs, and then one for each input of a long suffix, which is
 /// dropped if it is not needed.
-[[nodiscard]] WrongTransition find_wrong_transition(Observations& observations, const Hypothesis& hypothesis,
+[[nodiscard]] WrongTransition find_wrong_transition(Oracle& oracle, const Hypothesis& hypothesis,
                                                     Word counterexample);
 
 }  // namespace misstep

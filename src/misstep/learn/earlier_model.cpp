@@ -24,15 +24,14 @@ Mealy over(const Model& model, const Names& inputs) {
 
 }  // namespace
 
-std::vector<RunTree::Node> look_for_states(Observations& observations, const Model& earlier,
-                                           const Names& inputs) {
-  const Mealy machine = minimize(over(earlier, inputs), observations.budget()).machine;
+std::vector<RunTree::Node> look_for_states(Oracle& oracle, const Model& earlier, const Names& inputs) {
+  const Mealy machine = minimize(over(earlier, inputs), oracle.budget()).machine;
   const AccessTree access(machine);
-  const Identifiers identifiers = harmonised_identifiers(machine, observations.budget());
+  const Identifiers identifiers = harmonised_identifiers(machine, oracle.budget());
   std::vector<RunTree::Node> nodes;
   for (const State state : access.order()) {
-    const RunTree::Node node = observations.ask(RunTree::kRoot, access.word(state));
-    for (const Word& word : identifiers[state]) observations.ask(node, word);
+    const RunTree::Node node = oracle.ask(RunTree::kRoot, access.word(state));
+    for (const Word& word : identifiers[state]) oracle.ask(node, word);
     if (node != RunTree::kRoot) nodes.push_back(node);
   }
   return nodes;

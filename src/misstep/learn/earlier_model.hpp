@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "misstep/learn/observations.hpp"
 #include "misstep/model/model.hpp"
+#include "misstep/oracle/oracle.hpp"
 
 namespace misstep {
 
@@ -13,7 +13,7 @@ namespace misstep {
 /// adaptive active automata learning" (2024). Nothing that `earlier` says is believed.
 ///
 /// `inputs` are the box's; the model's other inputs are left out.
-[[nodiscard]] std::vector<RunTree::Node> look_for_states(Observations& observations, const Model& earlier,
+[[nodiscard]] std::vector<RunTree::Node> look_for_states(Oracle& oracle, const Model& earlier,
                                                          const Names& inputs);
 
 }  // namespace misstep

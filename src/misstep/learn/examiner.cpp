@@ -26,14 +26,13 @@ std::unique_ptr<Suite> suite_for(const Mealy& hypothesis, Id extra_states, const
 
 }  // namespace
 
-Examiner::Examiner(Observations& observations, const LearnOptions& options, double reset_cost,
-                   std::function<void()> show)
-    : observations_(observations),
+Examiner::Examiner(Oracle& oracle, const LearnOptions& options, double reset_cost, std::function<void()> show)
+    : oracle_(oracle),
       options_(options),
       reset_cost_(reset_cost),
       show_(std::move(show)),
       random_(options.seed),
-      writer_(observations.tree(), reset_cost, random_) {}
+      writer_(oracle.tree(), reset_cost, random_) {}
 
 std::optional<Word> Examiner::counterexample(const Mealy& hypothesis) {
   random_work_ = 0;
@@ -41,7 +40,7 @@ std::optional<Word> Examiner::counterexample(const Mealy& hypothesis) {
   exact_up_to_.reset();
   found_.reset();
   planner_.reset();
-  writer_.aim_at(target_.emplace(hypothesis), observations_.budget());
+  writer_.aim_at(target_.emplace(hypothesis), oracle_.budget());
   examine(hypothesis);
   if (found_) {
     exact_up_to_.reset();
@@ -62,7 +61,7 @@ void Examiner::examine(const Mealy& hypothesis) {
   const double limit = patience(hypothesis);
   if (!passes_random_tests(hypothesis, std::min(limit, 30 * transitions(hypothesis)))) return;
 
-  const SuiteSize least = suite_for(hypothesis, 0, observations_.budget())->estimate();
+  const SuiteSize least = suite_for(hypothesis, 0, oracle_.budget())->estimate();
   const auto size = [&](Id extra_states) {
     return (least.inputs + reset_cost_ * least.tests) * std::pow(hypothesis.input_count(), extra_states);
   };
@@ -85,8 +84,8 @@ void Examiner::examine(const Mealy& hypothesis) {
 }
 
 bool Examiner::passes(const Mealy& hypothesis, WordView test) {
-  observations_.budget().check();
-  const auto length = observations_.test(RunTree::kRoot, hypothesis, hypothesis.initial(), test);
+  oracle_.budget().check();
+  const auto length = oracle_.test(RunTree::kRoot, hypothesis, hypothesis.initial(), test);
   if (length) found_.emplace(test.begin(), test.begin() + *length);
   show_();
   return !length;
@@ -111,16 +110,16 @@ const Word& Examiner::write_test(std::size_t style) {
   const double size = transitions(target_->machine());
   if (style != 0 || size > kMostPlannedTransitions || random_work_ >= 20 * size)
     return writer_.write(static_cast<Style>(style));
-  if (!planner_) planner_.emplace(*target_, observations_.tree(), reset_cost_, random_);
+  if (!planner_) planner_.emplace(*target_, oracle_.tree(), reset_cost_, random_);
   return planner_->write();
 }
 
 bool Examiner::passes_random_tests(const Mealy& hypothesis, double work) {
   while (random_work_ < work) {
     const std::size_t style = next_style(hypothesis);
-    const std::uint64_t before = observations_.work();
+    const std::uint64_t before = oracle_.work();
     const bool passed = passes(hypothesis, write_test(style));
-    const double cost = std::max<double>(1, observations_.work() - before);
+    const double cost = std::max<double>(1, oracle_.work() - before);
     random_work_ += cost;
     records_[style].work += cost;
     if (!passed) {
@@ -139,9 +138,9 @@ bool Examiner::passes_repetitions(const Mealy& hypothesis, double work) {
   std::vector<std::size_t> order(target_->transition_count());
   std::iota(order.begin(), order.end(), 0);
   random_.shuffle(order);
-  const std::uint64_t start = observations_.work();
+  const std::uint64_t start = oracle_.work();
   for (const std::size_t transition : order) {
-    if (static_cast<double>(observations_.work() - start) >= work) break;
+    if (static_cast<double>(oracle_.work() - start) >= work) break;
     if (!passes(hypothesis, writer_.write_repetition(transition / inputs, transition % inputs))) return false;
   }
   return true;
@@ -153,7 +152,7 @@ bool Examiner::passes_suites(const Mealy& hypothesis, Id extra_states) {
   while (exact_up_to_.value_or(0) < states + extra_states) {
     Id extra = exact_up_to_ ? *exact_up_to_ + 1 - states : 0;
     if (hypothesis.input_count() == 1) extra = extra_states;
-    const auto suite = suite_for(hypothesis, extra, observations_.budget());
+    const auto suite = suite_for(hypothesis, extra, oracle_.budget());
     if (!suite->for_each([&](WordView test) { return passes(hypothesis, test); })) return false;
     exact_up_to_ = states + extra;
   }

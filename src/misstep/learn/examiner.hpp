@@ -3,10 +3,10 @@
 #include <array>
 #include <optional>
 
-#include "misstep/learn/observations.hpp"
 #include "misstep/learn/options.hpp"
 #include "misstep/learn/test_planner.hpp"
 #include "misstep/learn/test_writer.hpp"
+#include "misstep/oracle/oracle.hpp"
 
 namespace misstep {
 
@@ -18,8 +18,7 @@ namespace misstep {
 class Examiner {
  public:
   /// `show` is called after every test.
-  Examiner(Observations& observations, const LearnOptions& options, double reset_cost,
-           std::function<void()> show);
+  Examiner(Oracle& oracle, const LearnOptions& options, double reset_cost, std::function<void()> show);
 
   /// A word whose last output `hypothesis` gets wrong. Throws `NoVerdict` if there is none so far, but the
   /// options ask for a proof that is out of reach.
@@ -45,7 +44,7 @@ class Examiner {
   bool passes_repetitions(const Mealy& hypothesis, double work);
   bool passes_suites(const Mealy& hypothesis, Id extra_states);
 
-  Observations& observations_;
+  Oracle& oracle_;
   const LearnOptions& options_;
   double reset_cost_;
   std::function<void()> show_;

@@ -42,15 +42,14 @@ Word repeated(WordView loop, std::size_t times) {
   return word;
 }
 
-Word outputs_after(Observations& observations, Node from, WordView word) {
-  return run_between(observations.tree(), from, observations.ask(from, word)).outputs;
+Word outputs_after(Oracle& oracle, Node from, WordView word) {
+  return run_between(oracle.tree(), from, oracle.ask(from, word)).outputs;
 }
 
 /// Sets `replies` and `states` by the place in the loop that has the most different outputs.
-void count_replies(Observations& observations, Growth& growth, std::size_t times) {
+void count_replies(Oracle& oracle, Growth& growth, std::size_t times) {
   const std::size_t period = growth.loop.size();
-  const Word outputs =
-      outputs_after(observations, observations.tree().find(growth.prefix), repeated(growth.loop, times));
+  const Word outputs = outputs_after(oracle, oracle.tree().find(growth.prefix), repeated(growth.loop, times));
   growth.states = 0;
   for (std::size_t place = 0; place < period; ++place) {
     std::unordered_set<Output> different;
@@ -65,10 +64,10 @@ void count_replies(Observations& observations, Growth& growth, std::size_t times
 }
 
 /// Sets `replies` and `states` by the longest stretch of `undo` with the same outputs that comes to an end.
-void count_nesting(Observations& observations, Growth& growth, std::size_t times) {
+void count_nesting(Oracle& oracle, Growth& growth, std::size_t times) {
   const std::size_t period = growth.undo.size();
-  const Node deep = observations.ask(observations.tree().find(growth.prefix), repeated(growth.loop, times));
-  const Word outputs = outputs_after(observations, deep, repeated(growth.undo, 2 * times));
+  const Node deep = oracle.ask(oracle.tree().find(growth.prefix), repeated(growth.loop, times));
+  const Word outputs = outputs_after(oracle, deep, repeated(growth.undo, 2 * times));
   growth.states = 0;
   for (std::size_t start = 0; start + period < outputs.size();) {
     const std::size_t same =
@@ -80,10 +79,10 @@ void count_nesting(Observations& observations, Growth& growth, std::size_t times
   }
 }
 
-bool keeps_counting(Observations& observations, Growth& growth) {
+bool keeps_counting(Oracle& oracle, Growth& growth) {
   const auto count = growth.kind == Growth::Kind::kReplies ? count_replies : count_nesting;
   for (std::size_t times = 2 * kEndlessCount / 64; times <= 2 * kEndlessCount; times *= 8) {
-    count(observations, growth, times);
+    count(oracle, growth, times);
     if (growth.states < times / 2) return false;
   }
   return true;
@@ -91,8 +90,8 @@ bool keeps_counting(Observations& observations, Growth& growth) {
 
 }  // namespace
 
-std::optional<Growth> find_growth(Observations& observations, const Hypothesis& hypothesis) {
-  const RunTree& tree = observations.tree();
+std::optional<Growth> find_growth(Oracle& oracle, const Hypothesis& hypothesis) {
+  const RunTree& tree = oracle.tree();
   Repetition chain;
   for (const Node node : hypothesis.access) {
     Repetition other = most_repeated(tree.run_to(node).inputs);
@@ -109,7 +108,7 @@ std::optional<Growth> find_growth(Observations& observations, const Hypothesis& 
        {Growth{Growth::Kind::kReplies, chain.prefix, chain.loop},
         Growth{Growth::Kind::kReplies, chain.prefix, shown},
         Growth{Growth::Kind::kNesting, chain.prefix, chain.loop, most_repeated(witness).loop}}) {
-    if (keeps_counting(observations, growth)) return growth;
+    if (keeps_counting(oracle, growth)) return growth;
   }
   if (chain.times < kEndlessCount) return std::nullopt;
   return Growth{.prefix = chain.prefix, .loop = chain.loop, .states = chain.times};

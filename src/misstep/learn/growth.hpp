@@ -6,7 +6,7 @@
 
 namespace misstep {
 
-/// Evidence that a box counts: after `prefix`, each `loop` leads to a state that it has not been in.
+/// Oracle that a box counts: after `prefix`, each `loop` leads to a state that it has not been in.
 struct Growth {
   enum class Kind {
     kReplies,  ///< the outputs are new every time; `replies` has the first few
@@ -27,6 +27,6 @@ inline constexpr std::size_t kEndlessCount = 512;
 
 /// Takes the piece that access words repeat most, if any does so four times, and asks the box whether it goes
 /// on counting it. The runs grow eightfold only while it does, so a finite box pays about a hundred inputs.
-[[nodiscard]] std::optional<Growth> find_growth(Observations& observations, const Hypothesis& hypothesis);
+[[nodiscard]] std::optional<Growth> find_growth(Oracle& oracle, const Hypothesis& hypothesis);
 
 }  // namespace misstep

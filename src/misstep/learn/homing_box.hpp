@@ -4,7 +4,7 @@
 
 #include "misstep/base/error.hpp"
 #include "misstep/base/random.hpp"
-#include "misstep/box/driver.hpp"
+#include "misstep/oracle/pool.hpp"
 
 namespace misstep {
 
@@ -23,7 +23,7 @@ class HomingBox final : public Box {
   };
 
   /// `real` is never reset.
-  HomingBox(Driver& real, Id input_count, std::uint64_t seed)
+  HomingBox(Pool& real, Id input_count, std::uint64_t seed)
       : real_(real), input_count_(input_count), random_(seed) {}
 
   /// Throws `Lost`.
@@ -45,7 +45,7 @@ class HomingBox final : public Box {
   Word answer(WordView inputs);
   Word detour();
 
-  Driver& real_;
+  Pool& real_;
   Id input_count_;
   Random random_;
   Word sequence_;

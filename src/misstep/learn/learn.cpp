@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "misstep/base/text.hpp"
-#include "misstep/learn/answer_cache.hpp"
 #include "misstep/learn/earlier_model.hpp"
 #include "misstep/learn/examiner.hpp"
 #include "misstep/learn/homing_box.hpp"
+#include "misstep/oracle/answer_cache.hpp"
 #include "misstep/suite/suite.hpp"
 
 namespace misstep {
@@ -27,16 +27,15 @@ constexpr double kDearestReset = 100'000;
 /// Learns a box that has a reset, real or made by homing, into `result`. `real` counts what the box receives.
 class Session {
  public:
-  Session(Teacher& teacher, const Driver& real, double reset_cost, const LearnOptions& options,
+  Session(Oracle& oracle, const Pool& real, double reset_cost, const LearnOptions& options,
           const Inspector& inspect, Learning& result)
-      : teacher_(teacher),
+      : oracle_(oracle),
         real_(real),
         reset_cost_(reset_cost),
         options_(options),
         inspect_(inspect),
         result_(result),
-        observations_(teacher, result.input_names.size()),
-        examiner_(observations_, options, reset_cost, [this] { show_progress(); }) {}
+        examiner_(oracle_, options, reset_cost, [this] { show_progress(); }) {}
 
   /// What is known is in the result, also after a throw.
   void run() {
@@ -58,14 +57,14 @@ class Session {
 
   void start() {
     std::vector<RunTree::Node> likely_states;
-    if (options_.from) likely_states = look_for_states(observations_, *options_.from, result_.input_names);
+    if (options_.from) likely_states = look_for_states(oracle_, *options_.from, result_.input_names);
     learner_ = options_.algorithm == LearnOptions::Algorithm::kLStar
-                   ? lstar_learner(observations_)
-                   : tree_learner(observations_, reset_cost_, likely_states);
+                   ? lstar_learner(oracle_)
+                   : tree_learner(oracle_, reset_cost_, likely_states);
   }
 
   void hand_over() {
-    result_.output_names = teacher_.driver().outputs();
+    result_.output_names = oracle_.outputs();
     result_.machine = learner_ ? machine() : Mealy(1, result_.input_names.size());
     result_.exact_up_to = examined_ ? examiner_.exact_up_to() : std::nullopt;
     result_.random_tests = examined_ ? examiner_.random_tests() : 0;
@@ -73,23 +72,23 @@ class Session {
 
   std::optional<Word> next_counterexample() {
     while (learner_->advance()) {
-      observations_.budget().check();
+      oracle_.budget().check();
       watch_growth();
       show_progress();
     }
-    if (observations_.tree().size() <= kSmallTree + 32 * (teacher_.work() - compared_at_)) {
-      if (auto conflict = observations_.conflict(machine())) return conflict;
-      compared_at_ = teacher_.work();
+    if (oracle_.tree().size() <= kSmallTree + 32 * (oracle_.work() - compared_at_)) {
+      if (auto conflict = oracle_.conflict(machine())) return conflict;
+      compared_at_ = oracle_.work();
     }
     result_.rounds.push_back({machine().state_count(), real_.tests(), real_.inputs()});
     if (inspect_) {
-      Inspection inspection = inspect_(machine(), observations_);
+      Inspection inspection = inspect_(machine(), oracle_);
       if (inspection.enough || inspection.counterexample) return std::move(inspection.counterexample);
     }
     if (options_.max_states && machine().state_count() > *options_.max_states) stop_over_bound();
     examined_ = true;
     if (auto counterexample = examiner_.counterexample(machine())) return counterexample;
-    return observations_.conflict(machine());
+    return oracle_.conflict(machine());
   }
 
   void watch_growth() {
@@ -102,7 +101,7 @@ class Session {
                        counted(kMostLearnedStates, "state")));
     } else if (states >= next_probe_) {
       next_probe_ = states + states / 2;
-      result_.growth = find_growth(observations_, learner_->hypothesis());
+      result_.growth = find_growth(oracle_, learner_->hypothesis());
       if (result_.growth) stop("the system does not seem to be finite");
     }
   }
@@ -113,12 +112,12 @@ class Session {
   }
 
   [[noreturn]] void stop(const std::string& reason) {
-    if (inspect_) inspect_(machine(), observations_);
+    if (inspect_) inspect_(machine(), oracle_);
     throw NoVerdict(reason);
   }
 
   void show_progress() const {
-    Budget::progress([this] {
+    oracle_.budget().progress([this] {
       const std::optional<Id> proved = examined_ ? examiner_.exact_up_to() : std::nullopt;
       return fmt::format("round {}: {} {}{}; {}, {}", result_.rounds.size() + (examined_ ? 0 : 1),
                          examined_ ? "testing" : "found", counted(machine().state_count(), "state"),
@@ -127,13 +126,12 @@ class Session {
     });
   }
 
-  Teacher& teacher_;
-  const Driver& real_;
+  Oracle& oracle_;
+  const Pool& real_;
   double reset_cost_;
   const LearnOptions& options_;
   const Inspector& inspect_;
   Learning& result_;
-  Observations observations_;
   Examiner examiner_;
   std::unique_ptr<Learner> learner_;
   bool examined_ = false;  // whether the examiner's last hypothesis is the present one
@@ -143,26 +141,25 @@ class Session {
 
 /// A random sample of old answers can miss the one transition that a new build has changed. This suite
 /// cannot, unless the build has more states.
-void retry_every_transition(Teacher& teacher, const Mealy& machine) {
-  const auto suite =
-      make_suite(machine, {.method = Method::kHsi, .extra_states = 0}, teacher.driver().budget());
+void retry_every_transition(Oracle& oracle, const Mealy& machine) {
+  const auto suite = make_suite(machine, {.method = Method::kHsi, .extra_states = 0}, oracle.budget());
   suite->for_each([&](WordView test) {
-    teacher.retry({{test.begin(), test.end()}, machine.run(test)});
+    oracle.retry({{test.begin(), test.end()}, machine.run(test)});
     return true;
   });
 }
 
-void learn_with_reset(Driver& real, const LearnOptions& options, const Inspector& inspect, Learning& result) {
+void learn_with_reset(Pool& real, const LearnOptions& options, const Inspector& inspect, Learning& result) {
   std::optional<AnswerCache> cache;
   if (!options.cache.empty()) cache.emplace(options.cache, options.fingerprint, result.input_names, real);
-  Teacher teacher(real, options.repeat, cache ? &*cache : nullptr);
+  Oracle oracle(real, result.input_names.size(), {options.repeat, cache ? &*cache : nullptr});
   const auto note_cache_use = [&] {
-    if (cache) result.cache = {teacher.work(), teacher.recalled(), teacher.retried()};
+    if (cache) result.cache = {oracle.work(), oracle.recalled(), oracle.retried()};
   };
   try {
-    teacher.retry_sample(options.seed);
-    Session(teacher, real, options.reset_cost, options, inspect, result).run();
-    if (result.exact_up_to && teacher.recalled() > 0) retry_every_transition(teacher, result.machine);
+    oracle.retry_sample(options.seed);
+    Session(oracle, real, options.reset_cost, options, inspect, result).run();
+    if (result.exact_up_to && oracle.recalled() > 0) retry_every_transition(oracle, result.machine);
   } catch (const NoVerdict&) {
     note_cache_use();
     throw;
@@ -183,15 +180,15 @@ void locate(const HomingBox& box, Learning& result) {
   }
 }
 
-void learn_by_homing(Driver& real, const LearnOptions& options, Learning& result) {
+void learn_by_homing(Pool& real, const LearnOptions& options, Learning& result) {
   HomingBox box(real, result.input_names.size(), options.seed);
-  Driver from_home(box, Names(), real.budget());
+  Pool from_home(box, Names(), real.budget());
   for (int homes_lost = 0;;) {
     result.homing = {box.sequence()};
     from_home.reset();
-    Teacher teacher(from_home, options.repeat, nullptr);
+    Oracle oracle(from_home, result.input_names.size(), {options.repeat});
     try {
-      Session(teacher, real, 1 + 2 * static_cast<double>(box.sequence().size()), options, nullptr, result)
+      Session(oracle, real, 1 + 2 * static_cast<double>(box.sequence().size()), options, nullptr, result)
           .run();
       return locate(box, result);
     } catch (const Contradiction& contradiction) {
@@ -228,7 +225,7 @@ Learning learn(Box& box, const Names& inputs, const LearnOptions& options, const
                const Inspector& inspect) {
   check_options(inputs, options);
   Learning result{.input_names = inputs, .machine = Mealy(1, inputs.size())};
-  Driver real(box, Names(), budget);
+  Pool real(box, Names(), budget);
   try {
     if (options.no_reset) {
       learn_by_homing(real, options, result);

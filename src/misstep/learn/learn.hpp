@@ -60,7 +60,7 @@ struct Inspection {
   bool enough = false;                 ///< learning ends here
   std::optional<Word> counterexample;  ///< a word whose last output the hypothesis gets wrong
 };
-using Inspector = std::function<Inspection(const Mealy& hypothesis, Observations& observations)>;
+using Inspector = std::function<Inspection(const Mealy& hypothesis, Oracle& oracle)>;
 
 /// Without `max_states`, learning stops at this many.
 inline constexpr Id kMostLearnedStates = 20'000;

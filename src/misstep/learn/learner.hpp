@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "misstep/learn/observations.hpp"
+#include "misstep/oracle/oracle.hpp"
 
 namespace misstep {
 
@@ -41,11 +41,11 @@ class Learner {
 ///
 /// A reset is worth `reset_cost` inputs. `likely_states` are nodes, parents first, that become states at once
 /// if they are apart from those before.
-[[nodiscard]] std::unique_ptr<Learner> tree_learner(Observations& observations, double reset_cost,
+[[nodiscard]] std::unique_ptr<Learner> tree_learner(Oracle& oracle, double reset_cost,
                                                     const std::vector<RunTree::Node>& likely_states);
 
 /// Angluin's L* (1987) for machines with outputs. A counterexample adds one column to the table, found as in
 /// Rivest and Schapire, "Inference of finite automata using homing sequences" (1993).
-[[nodiscard]] std::unique_ptr<Learner> lstar_learner(Observations& observations);
+[[nodiscard]] std::unique_ptr<Learner> lstar_learner(Oracle& oracle);
 
 }  // namespace misstep

@@ -12,8 +12,8 @@ using Node = RunTree::Node;
 /// it is always consistent, and only has to be closed.
 class LStar final : public Learner {
  public:
-  explicit LStar(Observations& observations) : observations_(observations) {
-    const Id inputs = observations.tree().input_count();
+  explicit LStar(Oracle& oracle) : oracle_(oracle) {
+    const Id inputs = oracle.tree().input_count();
     hypothesis_ = {Mealy(1, inputs), {RunTree::kRoot}};
     for (Input input = 0; input < inputs; ++input) columns_.push_back({input});
   }
@@ -28,19 +28,19 @@ class LStar final : public Learner {
     if (closed_ == std::size_t{machine.state_count()} * machine.input_count()) return false;
     const auto from = static_cast<State>(closed_ / machine.input_count());
     const auto input = static_cast<Input>(closed_ % machine.input_count());
-    const Node node = observations_.ask(hypothesis_.access[from], {&input, 1});
+    const Node node = oracle_.ask(hypothesis_.access[from], {&input, 1});
     const auto [found, is_new] = state_of_row_.emplace(row(node), machine.state_count());
     if (is_new) {
       machine.add_state();
       hypothesis_.access.push_back(node);
     }
-    machine.set(from, input, {observations_.tree().output(node), found->second});
+    machine.set(from, input, {oracle_.tree().output(node), found->second});
     ++closed_;
     return true;
   }
 
   void refine(Word counterexample) override {
-    columns_.push_back(find_wrong_transition(observations_, hypothesis_, std::move(counterexample)).suffix);
+    columns_.push_back(find_wrong_transition(oracle_, hypothesis_, std::move(counterexample)).suffix);
     state_of_row_.clear();
     closed_ = 0;
   }
@@ -52,12 +52,11 @@ class LStar final : public Learner {
   Word row(Node node) {
     Word cells;
     cells.reserve(columns_.size());
-    for (const Word& column : columns_)
-      cells.push_back(observations_.tree().output(observations_.ask(node, column)));
+    for (const Word& column : columns_) cells.push_back(oracle_.tree().output(oracle_.ask(node, column)));
     return cells;
   }
 
-  Observations& observations_;
+  Oracle& oracle_;
   Hypothesis hypothesis_;
   std::vector<Word> columns_;
   std::map<Word, State> state_of_row_;
@@ -66,8 +65,6 @@ class LStar final : public Learner {
 
 }  // namespace
 
-std::unique_ptr<Learner> lstar_learner(Observations& observations) {
-  return std::make_unique<LStar>(observations);
-}
+std::unique_ptr<Learner> lstar_learner(Oracle& oracle) { return std::make_unique<LStar>(oracle); }
 
 }  // namespace misstep

@@ -48,8 +48,8 @@ class TargetGuess {
 
 class TreeLearner final : public Learner {
  public:
-  TreeLearner(Observations& observations, double reset_cost, const std::vector<Node>& likely_states)
-      : observations_(observations), tree_(observations.tree()), reset_cost_(reset_cost), apartness_(tree_) {
+  TreeLearner(Oracle& oracle, double reset_cost, const std::vector<Node>& likely_states)
+      : oracle_(oracle), tree_(oracle.tree()), reset_cost_(reset_cost), apartness_(tree_) {
     hypothesis_.machine = Mealy(0, tree_.input_count());
     add_state(RunTree::kRoot);
     for (const Node node : likely_states) {
@@ -72,8 +72,7 @@ class TreeLearner final : public Learner {
   }
 
   void refine(Word counterexample) override {
-    const WrongTransition wrong =
-        find_wrong_transition(observations_, hypothesis_, std::move(counterexample));
+    const WrongTransition wrong = find_wrong_transition(oracle_, hypothesis_, std::move(counterexample));
     open_.push_back({wrong.state, wrong.input});
   }
 
@@ -144,7 +143,7 @@ class TreeLearner final : public Learner {
   }
 
   void identify(Transition transition) {
-    const Node node = observations_.ask(access()[transition.from], {&transition.input, 1});
+    const Node node = oracle_.ask(access()[transition.from], {&transition.input, 1});
     settle(transition, node, states_like(node, 0));
   }
 
@@ -158,7 +157,7 @@ class TreeLearner final : public Learner {
       const State guess = guess_.among(candidates, transition.from, transition.input, output);
       Run plan = asked.inputs.empty() ? Run{} : continuation(guess, candidates, asked, run_cost);
       if (plan.inputs.empty()) plan = fresh_plan(guess, candidates, run_cost);
-      asked = run_between(tree_, node, observations_.ask(node, plan.inputs, plan.outputs));
+      asked = run_between(tree_, node, oracle_.ask(node, plan.inputs, plan.outputs));
       std::erase_if(candidates, [&](State state) { return contradicts(access()[state], asked); });
       if (hasty() && candidates.size() > 1 && asked == plan) {
         compared(transition) = 0;
@@ -216,7 +215,7 @@ class TreeLearner final : public Learner {
     return false;
   }
 
-  Observations& observations_;
+  Oracle& oracle_;
   const RunTree& tree_;
   double reset_cost_;
   Apartness apartness_;
@@ -231,9 +230,9 @@ class TreeLearner final : public Learner {
 
 }  // namespace
 
-std::unique_ptr<Learner> tree_learner(Observations& observations, double reset_cost,
+std::unique_ptr<Learner> tree_learner(Oracle& oracle, double reset_cost,
                                       const std::vector<Node>& likely_states) {
-  return std::make_unique<TreeLearner>(observations, reset_cost, likely_states);
+  return std::make_unique<TreeLearner>(oracle, reset_cost, likely_states);
 }
 
 }  // namespace misstep

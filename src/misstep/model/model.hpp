@@ -13,6 +13,13 @@ namespace misstep {
 
 struct Statechart;
 
+/// What an event means in a state that does not draw it.
+enum class Undrawn {
+  kOpen,     ///< nothing is said, so it is never sent there
+  kIgnored,  ///< it changes nothing and has no action
+  kRefused,  ///< it changes nothing, and may get any answer that no arrow gives
+};
+
 /// A state machine as its author drew it: names, lines, nondeterminism, variables, a stack and all.
 /// Every reader makes one. Algorithms work on leaner forms, such as `Mealy`.
 struct Model {
@@ -53,6 +60,7 @@ struct Model {
   std::vector<Node> nodes;  ///< by state
   std::vector<Edge> edges;
   State initial = 0;
+  Undrawn undrawn = Undrawn::kOpen;
   std::string variables;  ///< the declarations, as written
   std::uint32_t variables_line = 0;
   std::string cut_off;             ///< if this is only a part of a chart: "n within 0..9"

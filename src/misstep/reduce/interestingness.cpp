@@ -135,7 +135,8 @@ Interestingness::Runs Interestingness::run_original(std::string_view original) {
   std::future<Runs> running =
       std::async(std::launch::async, [&] { return run(original, std::atomic<bool>{false}); });
   if (limit_ == Budget::kForever && running.wait_for(kLongFirstRun) == std::future_status::timeout) {
-    note("Still waiting for the test on the original. If a hang is the failure, use --slower-than SECONDS.");
+    budget_.note(
+        "Still waiting for the test on the original. If a hang is the failure, use --slower-than SECONDS.");
   }
   Runs runs = running.get();
   budget_.check();
@@ -164,11 +165,11 @@ void Interestingness::calibrate(std::string_view original) {
   if (!refusal.empty()) throw UsageError(fmt::format("{} is not interesting: {}", printable(path_), refusal));
 
   for (std::size_t index = 0; index < expected_.size(); ++index) {
-    note(fmt::format("{} {}.", index == 0 ? "Keeping" : "The other command must keep",
-                     expected_[index].text()));
+    budget_.note(fmt::format("{} {}.", index == 0 ? "Keeping" : "The other command must keep",
+                             expected_[index].text()));
   }
   if (!original.empty() && (*this)("") == Interest::kYes) {
-    note(
+    budget_.note(
         "The test accepts an empty file, so the result will say little. Does it read the candidate, and look "
         "for "
         "the right failure?");

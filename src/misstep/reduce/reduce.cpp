@@ -34,7 +34,7 @@ bool reduce_by_structure(Session& session, ReduceFormat format) {
     format == ReduceFormat::kJsonLines ? reduce_json_lines(session) : reduce_events(session);
     return true;
   } catch (const InputError& error) {
-    note(fmt::format("{}; reducing it as text", error.what()));
+    session.budget().note(fmt::format("{}; reducing it as text", error.what()));
     return false;
   }
 }

@@ -18,6 +18,7 @@ Session::Session(std::string content, std::string name, const CandidateTest& tes
                  const Budget& budget)
     : name_(std::move(name)),
       options_(std::move(options)),
+      budget_(budget),
       runner_(
           [this, test](std::string_view candidate, const std::atomic<bool>& cancel) {
             ++runs_;
@@ -41,8 +42,9 @@ bool Session::adopt(std::string content) {
 }
 
 void Session::note_lost_failure(std::string_view remedy) const {
-  note(fmt::format("{}: printing it anew loses the failure, so the cause may be its layout or comments; {}",
-                   printable(name_), remedy));
+  budget_.note(
+      fmt::format("{}: printing it anew loses the failure, so the cause may be its layout or comments; {}",
+                  printable(name_), remedy));
 }
 
 void Session::keep(std::string content) {
@@ -65,7 +67,7 @@ void Session::record(const Counts& counts) {
 }
 
 void Session::show(std::string_view pass) const {
-  Budget::progress([&] {
+  budget_.progress([&] {
     std::string line;
     for (const Reduction::Size& size : result_.sizes) line += counted(size.after, size.unit) + ", ";
     return fmt::format("{}pass: {}, {}", line, pass, counted(runs_, "run"));

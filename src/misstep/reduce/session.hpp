@@ -20,6 +20,7 @@ class Session {
           const Budget& budget);
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const Budget& budget() const { return budget_; }
   [[nodiscard]] bool ddmin() const { return options_.ddmin; }
   [[nodiscard]] Reduction& result() { return result_; }
   /// The best content, without a byte-order mark.
@@ -51,6 +52,7 @@ class Session {
 
   std::string name_;
   ReduceOptions options_;
+  Budget budget_;
   std::atomic<std::size_t> runs_{0};
   CandidateRunner runner_;
   Reduction result_;

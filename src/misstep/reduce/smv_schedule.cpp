@@ -67,8 +67,9 @@ bool reduce_smv(Session& session) {
   search(shrinker, false);
 
   if (smv::weight(smv::simplified(shrinker.best())) < smv::weight(shrinker.best())) {
-    note(fmt::format("{}: simplifying loses the failure, so an unsimplified expression is left",
-                     printable(session.name())));
+    session.budget().note(
+        fmt::format("{}: simplifying loses the failure, so an unsimplified expression is left",
+                    printable(session.name())));
   }
   if (shrinker.is_minimal(smv::drop_statements()))
     session.result().minimal_in = "assignment, constraint or property";

@@ -141,8 +141,8 @@ class EdgeRepairer {
 
   // The solution that the solver has found, or nothing if there is none.
   std::optional<Selection> solution(sat::Answer answer) {
-    Budget::progress([this] { return fmt::format("at least {} changes are needed", result_.lower_bound); });
-    if (answer == sat::Answer::kUnknown) throw OutOfBudget(Budget::reason());
+    budget_.progress([this] { return fmt::format("at least {} changes are needed", result_.lower_bound); });
+    if (answer == sat::Answer::kUnknown) throw OutOfBudget(budget_.reason());
     return answer == sat::Answer::kSatisfiable ? std::optional(formula().selection()) : std::nullopt;
   }
 

@@ -98,7 +98,7 @@ class Repairer {
   [[nodiscard]] bool proved() const { return best_size() <= result_.lower_bound; }
 
   [[nodiscard]] bool settled() const {
-    Budget::progress([this] {
+    budget_.progress([this] {
       return fmt::format("at least {} changes are needed; {}", result_.lower_bound,
                          result_.repairs.empty() ? "no repair yet" : fmt::format("{} will do", best_size()));
     });

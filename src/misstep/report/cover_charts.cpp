@@ -51,8 +51,8 @@ void write_chart_files(const Cover& cover, const std::string& folder, const Budg
     write_file(path(number, "svg"), drawn(chart, budget));
   }
   if (std::filesystem::exists(path(number + 1, "msc"), error)) {
-    note(printable(path(number + 1, "msc")) +
-         " and any later ones were there before; they are not of these tests");
+    budget.note(printable(path(number + 1, "msc")) +
+                " and any later ones were there before; they are not of these tests");
   }
 }
 

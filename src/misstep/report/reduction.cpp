@@ -11,8 +11,7 @@ namespace {
 std::string standing(const FileReduction& result) {
   const Reduction& reduction = result.reduction;
   if (result.flaky) return "The test is flaky: it accepted this file once, and then did not.";
-  if (!reduction.finished)
-    return fmt::format("Stopped early ({}): this is the best file so far.", Budget::reason());
+  if (!reduction.finished) return "Stopped early: this is the best file so far.";
   if (reduction.minimal_in.empty()) return "No pass finds a smaller file that the test accepts in time.";
   return fmt::format("It is 1-minimal: without any one {} it is not interesting.", reduction.minimal_in);
 }

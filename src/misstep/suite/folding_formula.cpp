@@ -177,7 +177,7 @@ void FoldingFormula::leave_something_open() {
 
 std::optional<std::vector<State>> FoldingFormula::next() {
   const sat::Answer answer = solver_.solve();
-  if (answer == sat::Answer::kUnknown) throw OutOfBudget(Budget::reason());
+  if (answer == sat::Answer::kUnknown) throw OutOfBudget(solver_.budget().reason());
   if (answer == sat::Answer::kUnsatisfiable) return std::nullopt;
   std::vector<State> states;
   Literals another;

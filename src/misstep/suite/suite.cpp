@@ -181,7 +181,7 @@ SuiteSize count(const Suite& suite, const Budget& budget) {
     budget.check();
     size.tests += 1;
     size.inputs += static_cast<double>(test.size());
-    Budget::progress([&] { return counted(static_cast<std::uint64_t>(size.tests), "test") + " counted"; });
+    budget.progress([&] { return counted(static_cast<std::uint64_t>(size.tests), "test") + " counted"; });
     return true;
   });
   return size;

@@ -1,4 +1,4 @@
-#include "misstep/learn/answer_cache.hpp"
+#include "misstep/oracle/answer_cache.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -14,7 +14,6 @@
 #include "misstep/base/text.hpp"
 #include "misstep/formats/json.hpp"
 #include "misstep/formats/runs.hpp"
-#include "misstep/learn/teacher.hpp"
 
 namespace misstep {
 namespace {
@@ -71,10 +70,10 @@ Descriptor open_cache(const std::string& path) {
 
 }  // namespace
 
-AnswerCache::AnswerCache(std::string path, const std::string& box, const Names& inputs, Driver& driver)
+AnswerCache::AnswerCache(std::string path, const std::string& box, const Names& inputs, Pool& pool)
     : path_(std::move(path)),
       inputs_(inputs),
-      outputs_(driver.outputs()),
+      outputs_(pool.outputs()),
       file_(open_cache(path_)),
       old_(inputs.size()) {
   const off_t length = whole_lines(file_.get());
@@ -91,7 +90,7 @@ AnswerCache::AnswerCache(std::string path, const std::string& box, const Names& 
   if (ftruncate(file_.get(), length) != 0)
     throw InputError({path_}, "cannot write: " + system_message(errno));
   if (length > 0) {
-    load(driver);
+    load(pool);
   } else {
     // With its empty run, the header passes wherever a file of runs is read.
     append(json_line({{"misstep_cache", kVersion},
@@ -119,22 +118,22 @@ void AnswerCache::check_header(const std::string& line, const std::string& box) 
   }
 }
 
-void AnswerCache::load(Driver& driver) {
+void AnswerCache::load(Pool& pool) {
   Names inputs = inputs_;
   Names outputs;
   read_runs(path_, inputs, outputs, [&](const Run& run, std::size_t line) {
-    driver.budget().check();
+    pool.budget().check();
     if (inputs.size() > inputs_.size()) {
       throw InputError({path_, line},
                        fmt::format("{} is not among the inputs", excerpt(inputs[inputs_.size()])));
     }
     if (run.outputs.size() != run.inputs.size()) throw InputError({path_, line}, "this run has no outputs");
     Word answers;
-    for (const Output output : run.outputs) answers.push_back(driver.output_named(outputs[output]));
+    for (const Output output : run.outputs) answers.push_back(pool.output_named(outputs[output]));
     if (old_.add(run.inputs, answers)) {
       throw InputError({path_, line}, fmt::format("this run contradicts an earlier one; {}", kAdvice));
     }
-    if (old_.bytes() > driver.budget().memory()) throw OutOfBudget("the cache does not fit in memory");
+    if (old_.bytes() > pool.budget().memory()) throw OutOfBudget("the cache does not fit in memory");
     return true;
   });
   for (RunTree::Node node = 1; node < old_.size(); ++node) {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "misstep/base/descriptor.hpp"
-#include "misstep/box/driver.hpp"
 #include "misstep/model/run_tree.hpp"
+#include "misstep/oracle/pool.hpp"
 
 namespace misstep {
 
@@ -15,9 +15,9 @@ namespace misstep {
 /// killed leaves at worst half a line, which the next one drops.
 class AnswerCache {
  public:
-  /// Opens or creates `path`, and numbers its outputs in `driver`. `box` names the system and its build.
+  /// Opens or creates `path`, and numbers its outputs in `pool`. `box` names the system and its build.
   /// Throws `InputError` if the file is no cache, is in use, or was made with another box or alphabet.
-  AnswerCache(std::string path, const std::string& box, const Names& inputs, Driver& driver);
+  AnswerCache(std::string path, const std::string& box, const Names& inputs, Pool& pool);
 
   /// The outputs that the file held at first for the longest prefix of `inputs`.
   [[nodiscard]] Word recall(WordView inputs) const;
@@ -33,7 +33,7 @@ class AnswerCache {
 
  private:
   void check_header(const std::string& line, const std::string& box) const;
-  void load(Driver& driver);
+  void load(Pool& pool);
   void append(const std::string& line);
 
   std::string path_;
