@@ -83,6 +83,7 @@ Machine prepare(Model model, const MachineOptions& options, const Budget& budget
       origins.push_back(configuration.state);
     machine.arrows_ = std::move(expansion.edges);
   }
+  for (const State state : origins) machine.active_.push_back({state});
   machine.first_arrow_.resize(flat.edges.size() + 1);
   std::iota(machine.first_arrow_.begin(), machine.first_arrow_.end(), 0);
 

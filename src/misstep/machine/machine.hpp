@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -26,6 +28,7 @@ struct MachineOptions {
   bool real_timers = false;            ///< only the timer that is due first can fire
   std::vector<std::string> constants;  ///< NAME=VALUE
   Id max_states = 1'000'000;
+  std::int64_t counter_reach = 0;  ///< a chart's counter without a bound is followed at least so far from 0
 };
 
 /// The output of an event that is ignored.
@@ -49,6 +52,12 @@ class Machine {
   [[nodiscard]] std::span<const Id> arrows(Id edge) const {
     return std::span(arrows_).subspan(first_arrow_[edge], first_arrow_[edge + 1] - first_arrow_[edge]);
   }
+  /// The drawn state of a state of `flat`; of a statechart, its active innermost nodes.
+  [[nodiscard]] WordView active(State state) const { return active_[state]; }
+  /// Whether `flat` lacks an edge there only because of a bound, or because the step cannot happen.
+  [[nodiscard]] bool withheld(State state, Input input) const {
+    return state < withheld_.size() && std::ranges::binary_search(withheld_[state], input);
+  }
   /// Whether `flat` has just the states and edges of `drawn`, under the same numbers, and maybe further
   /// edges.
   [[nodiscard]] bool is_as_drawn() const { return is_as_drawn_; }
@@ -66,6 +75,8 @@ class Machine {
   MachineOptions options_;
   std::vector<Id> arrows_;
   std::vector<std::size_t> first_arrow_{0};  // by edge
+  std::vector<Word> active_;                 // by state
+  std::vector<Word> withheld_;               // by state, sorted; may be empty
   bool is_as_drawn_ = true;
   bool deterministic_ = true;
   mutable std::optional<Mealy> table_;
