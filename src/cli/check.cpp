@@ -1,4 +1,4 @@
-#include "misstep/learn/check.hpp"
+#include "misstep/check/check.hpp"
 
 #include "cli/learn_options.hpp"
 #include "cli/report_files.hpp"

@@ -6,7 +6,7 @@
 
 #include "misstep/base/text.hpp"
 #include "misstep/learn/earlier_model.hpp"
-#include "misstep/learn/examiner.hpp"
+#include "misstep/learn/equivalence/equivalence_oracle.hpp"
 #include "misstep/learn/homing_box.hpp"
 #include "misstep/oracle/answer_cache.hpp"
 #include "misstep/suite/suite.hpp"
@@ -35,7 +35,7 @@ class Session {
         options_(options),
         inspect_(inspect),
         result_(result),
-        examiner_(oracle_, options, reset_cost, [this] { show_progress(); }) {}
+        equivalence_(oracle_, options, reset_cost, [this] { show_progress(); }) {}
 
   /// What is known is in the result, also after a throw.
   void run() {
@@ -60,14 +60,14 @@ class Session {
     if (options_.from) likely_states = look_for_states(oracle_, *options_.from, result_.input_names);
     learner_ = options_.algorithm == LearnOptions::Algorithm::kLStar
                    ? lstar_learner(oracle_)
-                   : tree_learner(oracle_, reset_cost_, likely_states);
+                   : lsharp_learner(oracle_, reset_cost_, likely_states);
   }
 
   void hand_over() {
     result_.output_names = oracle_.outputs();
     result_.machine = learner_ ? machine() : Mealy(1, result_.input_names.size());
-    result_.exact_up_to = examined_ ? examiner_.exact_up_to() : std::nullopt;
-    result_.random_tests = examined_ ? examiner_.random_tests() : 0;
+    result_.exact_up_to = examined_ ? equivalence_.exact_up_to() : std::nullopt;
+    result_.random_tests = examined_ ? equivalence_.random_tests() : 0;
   }
 
   std::optional<Word> next_counterexample() {
@@ -87,7 +87,7 @@ class Session {
     }
     if (options_.max_states && machine().state_count() > *options_.max_states) stop_over_bound();
     examined_ = true;
-    if (auto counterexample = examiner_.counterexample(machine())) return counterexample;
+    if (auto counterexample = equivalence_.counterexample(machine())) return counterexample;
     return oracle_.conflict(machine());
   }
 
@@ -118,7 +118,7 @@ class Session {
 
   void show_progress() const {
     oracle_.budget().progress([this] {
-      const std::optional<Id> proved = examined_ ? examiner_.exact_up_to() : std::nullopt;
+      const std::optional<Id> proved = examined_ ? equivalence_.exact_up_to() : std::nullopt;
       return fmt::format("round {}: {} {}{}; {}, {}", result_.rounds.size() + (examined_ ? 0 : 1),
                          examined_ ? "testing" : "found", counted(machine().state_count(), "state"),
                          proved ? fmt::format(", exact up to {}", *proved) : "",
@@ -132,7 +132,7 @@ class Session {
   const LearnOptions& options_;
   const Inspector& inspect_;
   Learning& result_;
-  Examiner examiner_;
+  EquivalenceOracle equivalence_;
   std::unique_ptr<Learner> learner_;
   bool examined_ = false;  // whether the examiner's last hypothesis is the present one
   std::uint64_t compared_at_ = 0;

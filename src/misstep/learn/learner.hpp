@@ -41,8 +41,8 @@ class Learner {
 ///
 /// A reset is worth `reset_cost` inputs. `likely_states` are nodes, parents first, that become states at once
 /// if they are apart from those before.
-[[nodiscard]] std::unique_ptr<Learner> tree_learner(Oracle& oracle, double reset_cost,
-                                                    const std::vector<RunTree::Node>& likely_states);
+[[nodiscard]] std::unique_ptr<Learner> lsharp_learner(Oracle& oracle, double reset_cost,
+                                                      const std::vector<RunTree::Node>& likely_states);
 
 /// Angluin's L* (1987) for machines with outputs. A counterexample adds one column to the table, found as in
 /// Rivest and Schapire, "Inference of finite automata using homing sequences" (1993).

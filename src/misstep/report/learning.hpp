@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "misstep/learn/check.hpp"
+#include "misstep/check/check.hpp"
 
 namespace misstep {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "misstep/learn/monitor.hpp"
+#include "misstep/check/monitor.hpp"
 #include "misstep/model/mealy.hpp"
 
 namespace misstep {

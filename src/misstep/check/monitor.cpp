@@ -1,4 +1,4 @@
-#include "misstep/learn/monitor.hpp"
+#include "misstep/check/monitor.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "misstep/learn/test_planner.hpp"
+#include "misstep/learn/equivalence/test_planner.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,8 +1,8 @@
-#include "misstep/learn/check.hpp"
+#include "misstep/check/check.hpp"
 
 #include <algorithm>
 
-#include "misstep/learn/model_check.hpp"
+#include "misstep/check/model_check.hpp"
 #include "misstep/reduce/shrink_word.hpp"
 
 namespace misstep {

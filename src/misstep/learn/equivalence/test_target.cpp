@@ -1,4 +1,4 @@
-#include "misstep/learn/test_target.hpp"
+#include "misstep/learn/equivalence/test_target.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "misstep/learn/model_check.hpp"
+#include "misstep/check/model_check.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "misstep/learn/examiner.hpp"
+#include "misstep/learn/equivalence/equivalence_oracle.hpp"
 
 #include <fmt/core.h>
 
@@ -26,7 +26,8 @@ std::unique_ptr<Suite> suite_for(const Mealy& hypothesis, Id extra_states, const
 
 }  // namespace
 
-Examiner::Examiner(Oracle& oracle, const LearnOptions& options, double reset_cost, std::function<void()> show)
+EquivalenceOracle::EquivalenceOracle(Oracle& oracle, const LearnOptions& options, double reset_cost,
+                                     std::function<void()> show)
     : oracle_(oracle),
       options_(options),
       reset_cost_(reset_cost),
@@ -34,7 +35,7 @@ Examiner::Examiner(Oracle& oracle, const LearnOptions& options, double reset_cos
       random_(options.seed),
       writer_(oracle.tree(), reset_cost, random_) {}
 
-std::optional<Word> Examiner::counterexample(const Mealy& hypothesis) {
+std::optional<Word> EquivalenceOracle::counterexample(const Mealy& hypothesis) {
   random_work_ = 0;
   random_tests_ = 0;
   exact_up_to_.reset();
@@ -51,13 +52,13 @@ std::optional<Word> Examiner::counterexample(const Mealy& hypothesis) {
 
 // On real protocols, the hardest counterexample takes up to about 100 inputs for each pair of a transition
 // and a further input. A box that has hidden one for long may hide the next for longer.
-double Examiner::patience(const Mealy& hypothesis) const {
+double EquivalenceOracle::patience(const Mealy& hypothesis) const {
   const double for_each =
       std::clamp(std::min(150.0 * hypothesis.input_count(), 3e7 / transitions(hypothesis)), 500.0, 3000.0);
   return options_.effort * std::max(for_each * transitions(hypothesis), 5 * longest_search_);
 }
 
-void Examiner::examine(const Mealy& hypothesis) {
+void EquivalenceOracle::examine(const Mealy& hypothesis) {
   const double limit = patience(hypothesis);
   if (!passes_random_tests(hypothesis, std::min(limit, 30 * transitions(hypothesis)))) return;
 
@@ -83,7 +84,7 @@ void Examiner::examine(const Mealy& hypothesis) {
   passes_suites(hypothesis, wanted);
 }
 
-bool Examiner::passes(const Mealy& hypothesis, WordView test) {
+bool EquivalenceOracle::passes(const Mealy& hypothesis, WordView test) {
   oracle_.budget().check();
   const auto length = oracle_.test(RunTree::kRoot, hypothesis, hypothesis.initial(), test);
   if (length) found_.emplace(test.begin(), test.begin() + *length);
@@ -92,7 +93,7 @@ bool Examiner::passes(const Mealy& hypothesis, WordView test) {
 }
 
 // The first style is the best bet on most systems, so it has a head start.
-std::size_t Examiner::next_style(const Mealy& hypothesis) const {
+std::size_t EquivalenceOracle::next_style(const Mealy& hypothesis) const {
   const double head_start = 7 * std::min(transitions(hypothesis), 1000.0);
   const auto debt = [&](std::size_t style) {
     return (records_[style].work + (style == 0 ? 0 : head_start)) / (2 + records_[style].wins);
@@ -106,7 +107,7 @@ std::size_t Examiner::next_style(const Mealy& hypothesis) const {
 
 // Planning pays while the likeliest faults are still open. After that the writer is as good, and ten times as
 // fast.
-const Word& Examiner::write_test(std::size_t style) {
+const Word& EquivalenceOracle::write_test(std::size_t style) {
   const double size = transitions(target_->machine());
   if (style != 0 || size > kMostPlannedTransitions || random_work_ >= 20 * size)
     return writer_.write(static_cast<Style>(style));
@@ -114,7 +115,7 @@ const Word& Examiner::write_test(std::size_t style) {
   return planner_->write();
 }
 
-bool Examiner::passes_random_tests(const Mealy& hypothesis, double work) {
+bool EquivalenceOracle::passes_random_tests(const Mealy& hypothesis, double work) {
   while (random_work_ < work) {
     const std::size_t style = next_style(hypothesis);
     const std::uint64_t before = oracle_.work();
@@ -133,7 +134,7 @@ bool Examiner::passes_random_tests(const Mealy& hypothesis, double work) {
 }
 
 // Systems count retries and ticks, and a random test all but never gives one input ten times in a row.
-bool Examiner::passes_repetitions(const Mealy& hypothesis, double work) {
+bool EquivalenceOracle::passes_repetitions(const Mealy& hypothesis, double work) {
   const Id inputs = hypothesis.input_count();
   std::vector<std::size_t> order(target_->transition_count());
   std::iota(order.begin(), order.end(), 0);
@@ -147,7 +148,7 @@ bool Examiner::passes_repetitions(const Mealy& hypothesis, double work) {
 }
 
 // Smaller suites come first: they add little, and leave something proved if time runs out.
-bool Examiner::passes_suites(const Mealy& hypothesis, Id extra_states) {
+bool EquivalenceOracle::passes_suites(const Mealy& hypothesis, Id extra_states) {
   const Id states = state_bound(hypothesis, 0);
   while (exact_up_to_.value_or(0) < states + extra_states) {
     Id extra = exact_up_to_ ? *exact_up_to_ + 1 - states : 0;

@@ -1,4 +1,4 @@
-#include "misstep/learn/check.hpp"
+#include "misstep/check/check.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

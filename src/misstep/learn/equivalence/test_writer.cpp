@@ -1,4 +1,4 @@
-#include "misstep/learn/test_writer.hpp"
+#include "misstep/learn/equivalence/test_writer.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "misstep/learn/counterexample.hpp"
+#include "misstep/learn/rivest_schapire.hpp"
 
 #include <algorithm>
 

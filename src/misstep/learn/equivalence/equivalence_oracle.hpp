@@ -3,9 +3,9 @@
 #include <array>
 #include <optional>
 
+#include "misstep/learn/equivalence/test_planner.hpp"
+#include "misstep/learn/equivalence/test_writer.hpp"
 #include "misstep/learn/options.hpp"
-#include "misstep/learn/test_planner.hpp"
-#include "misstep/learn/test_writer.hpp"
 #include "misstep/oracle/oracle.hpp"
 
 namespace misstep {
@@ -15,10 +15,11 @@ namespace misstep {
 ///
 /// The styles of random test that have found counterexamples get a larger share of the work, as in Kruger,
 /// Junges and Rot, "Small test suites for active automata learning" (2024).
-class Examiner {
+class EquivalenceOracle {
  public:
   /// `show` is called after every test.
-  Examiner(Oracle& oracle, const LearnOptions& options, double reset_cost, std::function<void()> show);
+  EquivalenceOracle(Oracle& oracle, const LearnOptions& options, double reset_cost,
+                    std::function<void()> show);
 
   /// A word whose last output `hypothesis` gets wrong. Throws `NoVerdict` if there is none so far, but the
   /// options ask for a proof that is out of reach.

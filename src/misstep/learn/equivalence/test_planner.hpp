@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "misstep/learn/test_target.hpp"
+#include "misstep/learn/equivalence/test_target.hpp"
 #include "misstep/model/run_tree.hpp"
 
 namespace misstep {

@@ -1,7 +1,7 @@
 #include <map>
 
-#include "misstep/learn/counterexample.hpp"
 #include "misstep/learn/learner.hpp"
+#include "misstep/learn/rivest_schapire.hpp"
 
 namespace misstep {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "misstep/base/random.hpp"
 #include "misstep/learn/apartness.hpp"
-#include "misstep/learn/counterexample.hpp"
 #include "misstep/learn/learner.hpp"
+#include "misstep/learn/rivest_schapire.hpp"
 
 namespace misstep {
 namespace {
@@ -46,9 +46,9 @@ class TargetGuess {
   std::unordered_map<std::uint64_t, State> last_;
 };
 
-class TreeLearner final : public Learner {
+class LSharp final : public Learner {
  public:
-  TreeLearner(Oracle& oracle, double reset_cost, const std::vector<Node>& likely_states)
+  LSharp(Oracle& oracle, double reset_cost, const std::vector<Node>& likely_states)
       : oracle_(oracle), tree_(oracle.tree()), reset_cost_(reset_cost), apartness_(tree_) {
     hypothesis_.machine = Mealy(0, tree_.input_count());
     add_state(RunTree::kRoot);
@@ -230,9 +230,9 @@ class TreeLearner final : public Learner {
 
 }  // namespace
 
-std::unique_ptr<Learner> tree_learner(Oracle& oracle, double reset_cost,
-                                      const std::vector<Node>& likely_states) {
-  return std::make_unique<TreeLearner>(oracle, reset_cost, likely_states);
+std::unique_ptr<Learner> lsharp_learner(Oracle& oracle, double reset_cost,
+                                        const std::vector<Node>& likely_states) {
+  return std::make_unique<LSharp>(oracle, reset_cost, likely_states);
 }
 
 }  // namespace misstep
