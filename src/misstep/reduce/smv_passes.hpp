@@ -1,6 +1,6 @@
 #pragma once
 
-#include "misstep/formats/smv.hpp"
+#include "misstep/formats/nusmv/smv.hpp"
 #include "misstep/reduce/pass.hpp"
 
 // Moves on a flat SMV model. Each keeps it well formed and in its dialect, and simplifies what it touches.

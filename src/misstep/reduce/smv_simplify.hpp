@@ -3,7 +3,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "misstep/formats/smv.hpp"
+#include "misstep/formats/nusmv/smv.hpp"
 
 namespace misstep::smv {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "misstep/formats/smv.hpp"
+#include "misstep/formats/nusmv/smv.hpp"
 
 namespace misstep::smv {
 

@@ -1,4 +1,4 @@
-#include "misstep/formats/smv.hpp"
+#include "misstep/formats/nusmv/smv.hpp"
 
 #include <algorithm>
 #include <utility>

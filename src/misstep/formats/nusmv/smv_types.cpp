@@ -1,4 +1,4 @@
-#include "misstep/formats/smv_types.hpp"
+#include "misstep/formats/nusmv/smv_types.hpp"
 
 #include <unordered_map>
 

@@ -5,9 +5,9 @@
 #include <unordered_map>
 
 #include "misstep/base/text.hpp"
-#include "misstep/formats/smv.hpp"
-#include "misstep/formats/smv_tokens.hpp"
-#include "misstep/formats/smv_types.hpp"
+#include "misstep/formats/nusmv/smv.hpp"
+#include "misstep/formats/nusmv/smv_tokens.hpp"
+#include "misstep/formats/nusmv/smv_types.hpp"
 
 namespace misstep::smv {
 namespace {

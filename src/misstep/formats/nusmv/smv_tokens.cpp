@@ -1,4 +1,4 @@
-#include "misstep/formats/smv_tokens.hpp"
+#include "misstep/formats/nusmv/smv_tokens.hpp"
 
 #include <fmt/core.h>
 
