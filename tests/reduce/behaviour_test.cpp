@@ -1,4 +1,4 @@
-#include "misstep/reduce/behaviour.hpp"
+#include "misstep/reduce/interest/behaviour.hpp"
 
 #include <gtest/gtest.h>
 

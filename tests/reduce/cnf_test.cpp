@@ -8,7 +8,7 @@
 #include "in_process.hpp"
 #include "misstep/base/random.hpp"
 #include "misstep/base/text.hpp"
-#include "misstep/reduce/cnf_passes.hpp"
+#include "misstep/reduce/cnf/cnf_passes.hpp"
 #include "support/program.hpp"
 
 namespace misstep {

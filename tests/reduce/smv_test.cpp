@@ -6,8 +6,8 @@
 #include "in_process.hpp"
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/random.hpp"
-#include "misstep/reduce/smv_edit.hpp"
-#include "misstep/reduce/smv_passes.hpp"
+#include "misstep/reduce/smv/smv_edit.hpp"
+#include "misstep/reduce/smv/smv_passes.hpp"
 #include "support/program.hpp"
 
 namespace misstep::smv {

@@ -7,7 +7,7 @@
 #include "misstep/base/error.hpp"
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/scanner.hpp"
-#include "misstep/reduce/session.hpp"
+#include "misstep/reduce/reducer.hpp"
 
 namespace misstep {
 namespace {
@@ -26,15 +26,15 @@ ReduceFormat format_of(const std::string& name, std::string_view text) {
 }
 
 /// Returns false if the content is still to be reduced as text.
-bool reduce_by_structure(Session& session, ReduceFormat format) {
+bool reduce_by_structure(Reducer& reducer, ReduceFormat format) {
   try {
-    if (format == ReduceFormat::kDimacs) return reduce_dimacs(session);
-    if (format == ReduceFormat::kSmv) return reduce_smv(session);
+    if (format == ReduceFormat::kDimacs) return reduce_dimacs(reducer);
+    if (format == ReduceFormat::kSmv) return reduce_smv(reducer);
     if (format == ReduceFormat::kText) return false;
-    format == ReduceFormat::kJsonLines ? reduce_json_lines(session) : reduce_events(session);
+    format == ReduceFormat::kJsonLines ? reduce_json_lines(reducer) : reduce_events(reducer);
     return true;
   } catch (const InputError& error) {
-    session.budget().note(fmt::format("{}; reducing it as text", error.what()));
+    reducer.budget().note(fmt::format("{}; reducing it as text", error.what()));
     return false;
   }
 }
@@ -48,15 +48,15 @@ const std::vector<std::string>& reduce_format_names() {
 
 Reduction reduce(std::string content, const std::string& name, const CandidateTest& test,
                  const ReduceOptions& options, const Budget& budget) {
-  Session session(std::move(content), name, test, options, budget);
-  Reduction& result = session.result();
-  result.format = options.format == ReduceFormat::kAuto ? format_of(name, session.text()) : options.format;
+  Reducer reducer(std::move(content), name, test, options, budget);
+  Reduction& result = reducer.result();
+  result.format = options.format == ReduceFormat::kAuto ? format_of(name, reducer.text()) : options.format;
   try {
-    if (!reduce_by_structure(session, result.format)) {
+    if (!reduce_by_structure(reducer, result.format)) {
       result.format = ReduceFormat::kText;
       result.sizes.resize(2);  // bytes and lines
       result.minimal_in.clear();
-      reduce_text(session);
+      reduce_text(reducer);
     }
     result.finished = true;
   } catch (const OutOfBudget&) {

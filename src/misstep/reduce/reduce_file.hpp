@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "misstep/reduce/interestingness.hpp"
+#include "misstep/reduce/interest/interestingness.hpp"
 #include "misstep/reduce/reduce.hpp"
 
 namespace misstep {

@@ -11,12 +11,12 @@ namespace misstep {
 
 /// What the schedules of all formats share in one reduction: the runner, the best content, and the progress
 /// line.
-class Session {
+class Reducer {
  public:
   /// How much of each unit a value holds.
   using Counts = std::vector<std::pair<std::string, std::size_t>>;
 
-  Session(std::string content, std::string name, const CandidateTest& test, ReduceOptions options,
+  Reducer(std::string content, std::string name, const CandidateTest& test, ReduceOptions options,
           const Budget& budget);
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -62,10 +62,10 @@ class Session {
 // format. Those that print it anew return false if that loses the failure, and it is still to be reduced as
 // text.
 
-bool reduce_dimacs(Session& session);
-bool reduce_smv(Session& session);
-void reduce_json_lines(Session& session);
-void reduce_events(Session& session);
-void reduce_text(Session& session);
+bool reduce_dimacs(Reducer& reducer);
+bool reduce_smv(Reducer& reducer);
+void reduce_json_lines(Reducer& reducer);
+void reduce_events(Reducer& reducer);
+void reduce_text(Reducer& reducer);
 
 }  // namespace misstep

@@ -1,4 +1,4 @@
-#include "misstep/reduce/smv_simplify.hpp"
+#include "misstep/reduce/smv/smv_simplify.hpp"
 
 #include <algorithm>
 #include <unordered_set>

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "misstep/base/output_file.hpp"
-#include "misstep/reduce/behaviour.hpp"
-#include "misstep/reduce/candidate_command.hpp"
 #include "misstep/reduce/candidate_runner.hpp"
+#include "misstep/reduce/interest/behaviour.hpp"
+#include "misstep/reduce/interest/candidate_command.hpp"
 
 namespace re2 {
 class RE2;

@@ -1,20 +1,20 @@
-#include "misstep/reduce/session.hpp"
+#include "misstep/reduce/reducer.hpp"
 
 #include <fmt/core.h>
 
 #include "misstep/base/text.hpp"
-#include "misstep/reduce/text_passes.hpp"
+#include "misstep/reduce/text/text_passes.hpp"
 
 namespace misstep {
 namespace {
 
-Session::Counts text_counts(std::string_view text) {
+Reducer::Counts text_counts(std::string_view text) {
   return {{"byte", text.size()}, {"line", count_lines(text)}};
 }
 
 }  // namespace
 
-Session::Session(std::string content, std::string name, const CandidateTest& test, ReduceOptions options,
+Reducer::Reducer(std::string content, std::string name, const CandidateTest& test, ReduceOptions options,
                  const Budget& budget)
     : name_(std::move(name)),
       options_(std::move(options)),
@@ -29,31 +29,31 @@ Session::Session(std::string content, std::string name, const CandidateTest& tes
   result_.content = std::move(content);
 }
 
-std::string_view Session::text() const {
+std::string_view Reducer::text() const {
   constexpr std::string_view kMark = "\xEF\xBB\xBF";
   return std::string_view(result_.content).substr(result_.content.starts_with(kMark) ? kMark.size() : 0);
 }
 
-bool Session::adopt(std::string content) {
+bool Reducer::adopt(std::string content) {
   if (content == result_.content) return true;
   if (!runner_.interesting(content)) return false;
   keep(std::move(content));
   return true;
 }
 
-void Session::note_lost_failure(std::string_view remedy) const {
+void Reducer::note_lost_failure(std::string_view remedy) const {
   budget_.note(
       fmt::format("{}: printing it anew loses the failure, so the cause may be its layout or comments; {}",
                   printable(name_), remedy));
 }
 
-void Session::keep(std::string content) {
+void Reducer::keep(std::string content) {
   result_.content = std::move(content);
   record(text_counts(result_.content));
   options_.keep(result_.content);
 }
 
-void Session::record(const Counts& counts) {
+void Reducer::record(const Counts& counts) {
   for (const auto& [unit, count] : counts) {
     const auto known =
         std::find_if(result_.sizes.begin(), result_.sizes.end(),
@@ -66,7 +66,7 @@ void Session::record(const Counts& counts) {
   }
 }
 
-void Session::show(std::string_view pass) const {
+void Reducer::show(std::string_view pass) const {
   budget_.progress([&] {
     std::string line;
     for (const Reduction::Size& size : result_.sizes) line += counted(size.after, size.unit) + ", ";

@@ -1,4 +1,4 @@
-#include "misstep/reduce/cnf_passes.hpp"
+#include "misstep/reduce/cnf/cnf_passes.hpp"
 
 #include <algorithm>
 #include <cstdlib>

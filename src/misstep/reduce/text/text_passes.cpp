@@ -1,4 +1,4 @@
-#include "misstep/reduce/text_passes.hpp"
+#include "misstep/reduce/text/text_passes.hpp"
 
 #include <algorithm>
 #include <vector>

@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "misstep/base/text.hpp"
-#include "misstep/reduce/text_passes.hpp"
+#include "misstep/reduce/text/text_passes.hpp"
 
 // The lines are known to be JSON. They are cut, not printed anew, so that spelling and layout stay.
 

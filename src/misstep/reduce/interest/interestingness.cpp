@@ -1,4 +1,4 @@
-#include "misstep/reduce/interestingness.hpp"
+#include "misstep/reduce/interest/interestingness.hpp"
 
 #include <fmt/core.h>
 #include <re2/re2.h>

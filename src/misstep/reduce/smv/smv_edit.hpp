@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "misstep/reduce/smv_simplify.hpp"
+#include "misstep/reduce/smv/smv_simplify.hpp"
 
 // Changes to a whole model that keep it well formed. Each takes time linear in its size.
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "misstep/reduce/smv_passes.hpp"
-#include "misstep/reduce/smv_simplify.hpp"
+#include "misstep/reduce/smv/smv_passes.hpp"
+#include "misstep/reduce/smv/smv_simplify.hpp"
 
 // A replacement that does not apply is null.
 

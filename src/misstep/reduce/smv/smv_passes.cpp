@@ -1,9 +1,9 @@
-#include "misstep/reduce/smv_passes.hpp"
+#include "misstep/reduce/smv/smv_passes.hpp"
 
 #include <algorithm>
 #include <unordered_set>
 
-#include "misstep/reduce/smv_edit.hpp"
+#include "misstep/reduce/smv/smv_edit.hpp"
 
 namespace misstep::smv {
 namespace {

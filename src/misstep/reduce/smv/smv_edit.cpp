@@ -1,4 +1,4 @@
-#include "misstep/reduce/smv_edit.hpp"
+#include "misstep/reduce/smv/smv_edit.hpp"
 
 #include <algorithm>
 #include <unordered_set>

@@ -1,7 +1,7 @@
 #include "misstep/base/text.hpp"
 #include "misstep/formats/json.hpp"
-#include "misstep/reduce/session.hpp"
-#include "misstep/reduce/text_passes.hpp"
+#include "misstep/reduce/reducer.hpp"
+#include "misstep/reduce/text/text_passes.hpp"
 
 namespace misstep {
 namespace {
@@ -12,26 +12,26 @@ using TextShrinker = Shrinker<std::string>;
 constexpr std::size_t kDeepestList = 12;
 
 /// Runs `search` or the baseline, and proves the result minimal in lines and in the items of `fine`.
-void reduce_bytes(Session& session, const Pass<std::string>& fine, const std::string& unit,
+void reduce_bytes(Reducer& reducer, const Pass<std::string>& fine, const std::string& unit,
                   const std::function<void(TextShrinker&)>& search) {
-  TextShrinker shrinker = session.shrinker<std::string>(
-      session.result().content, [](const std::string& text) { return text; },
+  TextShrinker shrinker = reducer.shrinker<std::string>(
+      reducer.result().content, [](const std::string& text) { return text; },
       [](const std::string& text) { return Weight{text.size()}; },
-      [](const std::string& /*text*/) { return Session::Counts{}; });
-  session.ddmin() ? shrinker.ddmin(drop_lines()) : search(shrinker);
+      [](const std::string& /*text*/) { return Reducer::Counts{}; });
+  reducer.ddmin() ? shrinker.ddmin(drop_lines()) : search(shrinker);
   if (!shrinker.is_minimal(drop_lines())) return;
-  if (session.ddmin()) {
-    session.result().minimal_in = "line";
+  if (reducer.ddmin()) {
+    reducer.result().minimal_in = "line";
   } else if (shrinker.is_minimal(fine)) {
-    session.result().minimal_in = "line or " + unit;
+    reducer.result().minimal_in = "line or " + unit;
   }
 }
 
 /// Halves each pass in turn, and then tries their single items to a fixpoint. `unit` names the items of the
 /// second.
-void reduce_by_levels(Session& session, const std::vector<Pass<std::string>>& coarsest_first,
+void reduce_by_levels(Reducer& reducer, const std::vector<Pass<std::string>>& coarsest_first,
                       const std::string& unit) {
-  reduce_bytes(session, coarsest_first[1], unit, [&](TextShrinker& shrinker) {
+  reduce_bytes(reducer, coarsest_first[1], unit, [&](TextShrinker& shrinker) {
     for (const Pass<std::string>& pass : coarsest_first) shrinker.halve({pass});
     shrinker.settle({coarsest_first});
   });
@@ -39,20 +39,20 @@ void reduce_by_levels(Session& session, const std::vector<Pass<std::string>>& co
 
 }  // namespace
 
-void reduce_json_lines(Session& session) {
-  Location where{session.name(), 0};
-  for (const std::string_view line : split(session.text(), '\n')) {
+void reduce_json_lines(Reducer& reducer) {
+  Location where{reducer.name(), 0};
+  for (const std::string_view line : split(reducer.text(), '\n')) {
     ++where.line;
     if (!trim(line).empty()) std::ignore = parse_json(line, where);
   }
-  session.adopt(std::string(session.text()));
-  reduce_by_levels(session, {drop_lines(), drop_steps(), drop_members()}, "step");
+  reducer.adopt(std::string(reducer.text()));
+  reduce_by_levels(reducer, {drop_lines(), drop_steps(), drop_members()}, "step");
 }
 
-void reduce_events(Session& session) { reduce_by_levels(session, {drop_lines(), drop_words()}, "event"); }
+void reduce_events(Reducer& reducer) { reduce_by_levels(reducer, {drop_lines(), drop_words()}, "event"); }
 
-void reduce_text(Session& session) {
-  reduce_bytes(session, drop_tokens(), "token", [](TextShrinker& shrinker) {
+void reduce_text(Reducer& reducer) {
+  reduce_bytes(reducer, drop_tokens(), "token", [](TextShrinker& shrinker) {
     shrinker.halve({drop_lines(), drop_elements(0), drop_elements(1), drop_elements(2)});
     shrinker.halve({drop_levels()});
     for (std::size_t depth = 3; depth < kDeepestList; ++depth) shrinker.halve({drop_elements(depth)});

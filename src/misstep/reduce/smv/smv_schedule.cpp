@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
 #include "misstep/base/text.hpp"
-#include "misstep/reduce/session.hpp"
-#include "misstep/reduce/smv_edit.hpp"
-#include "misstep/reduce/smv_passes.hpp"
+#include "misstep/reduce/reducer.hpp"
+#include "misstep/reduce/smv/smv_edit.hpp"
+#include "misstep/reduce/smv/smv_passes.hpp"
 
 namespace misstep {
 namespace {
@@ -15,7 +15,7 @@ using Passes = std::vector<Pass<Module>>;
 /// How far apart two variables may be declared to be merged. It keeps a round linear in the model.
 constexpr std::size_t kSmvVariableReach = 12;
 
-Session::Counts counts(const Module& module) {
+Reducer::Counts counts(const Module& module) {
   const auto variables = std::count_if(
       module.statements.begin(), module.statements.end(),
       [](const smv::Statement& statement) { return statement.kind == smv::Statement::Kind::kVariable; });
@@ -49,15 +49,15 @@ void search(Shrinker<Module>& shrinker, bool prune) {
 
 }  // namespace
 
-bool reduce_smv(Session& session) {
-  Module module = smv::parse(session.text(), session.name());
-  if (!session.adopt(smv::print(module))) {
-    session.note_lost_failure("reducing it as text");
+bool reduce_smv(Reducer& reducer) {
+  Module module = smv::parse(reducer.text(), reducer.name());
+  if (!reducer.adopt(smv::print(module))) {
+    reducer.note_lost_failure("reducing it as text");
     return false;
   }
-  Shrinker<Module> shrinker = session.shrinker<Module>(std::move(module), smv::print, smv::weight, counts);
+  Shrinker<Module> shrinker = reducer.shrinker<Module>(std::move(module), smv::print, smv::weight, counts);
   shrinker.offer("simplify", smv::simplified(shrinker.best()));
-  if (session.ddmin()) {
+  if (reducer.ddmin()) {
     shrinker.ddmin(smv::fix_variables(Fixed::kHigh));
     return true;
   }
@@ -67,12 +67,12 @@ bool reduce_smv(Session& session) {
   search(shrinker, false);
 
   if (smv::weight(smv::simplified(shrinker.best())) < smv::weight(shrinker.best())) {
-    session.budget().note(
+    reducer.budget().note(
         fmt::format("{}: simplifying loses the failure, so an unsimplified expression is left",
-                    printable(session.name())));
+                    printable(reducer.name())));
   }
   if (shrinker.is_minimal(smv::drop_statements()))
-    session.result().minimal_in = "assignment, constraint or property";
+    reducer.result().minimal_in = "assignment, constraint or property";
   return true;
 }
 

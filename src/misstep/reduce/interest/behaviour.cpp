@@ -1,4 +1,4 @@
-#include "misstep/reduce/behaviour.hpp"
+#include "misstep/reduce/interest/behaviour.hpp"
 
 #include <fmt/core.h>
 #include <re2/re2.h>

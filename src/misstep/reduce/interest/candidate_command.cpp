@@ -1,4 +1,4 @@
-#include "misstep/reduce/candidate_command.hpp"
+#include "misstep/reduce/interest/candidate_command.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
