@@ -10,8 +10,8 @@
 #include "misstep/formats/model_file.hpp"
 #include "misstep/formats/runs.hpp"
 #include "misstep/formats/suite_file.hpp"
-#include "misstep/model/observable.hpp"
 #include "misstep/model/word_set.hpp"
+#include "misstep/report/claim_report.hpp"
 #include "misstep/report/suite_text.hpp"
 #include "misstep/report/verification.hpp"
 
@@ -24,6 +24,7 @@ class WriteSuite final : public Command {
  public:
   void declare(Options& options) override {
     options.argument("MODEL", model_, "What the system should do");
+    machine_.declare(options);
     suite_.declare(options);
     options.add("--no-reset", no_reset_, "Write one long test, for a system that cannot be reset");
     options.choice("--format NAME", format_, {"text", "jsonl"},
@@ -36,17 +37,23 @@ class WriteSuite final : public Command {
   }
 
   Status run(const Context& context) override {
-    const Model model = with_outputs(load_plain_model(model_, context.budget));
-    const SuiteOptions options = suite_.options(context);
-    if (verify_) return verify(model, options.extra_states, context);
+    const PlanOptions options = suite_.plan_options(context);
+    const Machine machine = prepare(load_model(model_), machine_.options(), context.budget);
+    const Model& model = machine.flat();
+    if (verify_) return verify(model, options.suite.extra_states, context);
     if (no_reset_) {
-      run_without_reset(model, options, context);
-    } else if (const std::unique_ptr<Suite> suite = make_suite(to_mealy(model), options, context.budget);
-               count_) {
-      const SuiteSize size = count(*suite, context.budget);
-      write_size(static_cast<std::uint64_t>(size.tests), static_cast<std::uint64_t>(size.inputs), context);
+      run_without_reset(model, options.suite, context);
+      return Status::kClean;
+    }
+    const SuitePlan plan = plan_suite(machine, options, context.budget);
+    if (plan.claim.kind != ClaimKind::kComplete) {
+      note("this suite is not complete; it " + claim_phrase(plan.claim));
+      for (const std::string& limit : claim_limits(plan.claim)) note(limit);
+    }
+    if (count_) {
+      write_size(quick_count(*plan.suite, context.budget), plan.claim, context);
     } else {
-      write_tests(model, *suite, context);
+      write_tests(model, *plan.suite, context);
     }
     return Status::kClean;
   }
@@ -57,7 +64,7 @@ class WriteSuite final : public Command {
     const CheckingSequence sequence(model, options, suite_.error(), context.budget);
     note(sequence.guarantee().text());
     const std::uint64_t length = sequence.length(context.budget);
-    if (count_) return write_size(1, length, context);
+    if (count_) return write_size({1, static_cast<double>(length)}, std::nullopt, context);
     require_memory(length * kBytesPerInput, context.budget,
                    fmt::format("a line of {}", counted(length, "input")));
     std::vector<Word> tests(1);
@@ -80,10 +87,8 @@ class WriteSuite final : public Command {
     return incomplete ? Status::kFound : Status::kClean;
   }
 
-  void write_size(std::uint64_t tests, std::uint64_t inputs, const Context& context) const {
-    write_output(output_, context.json
-                              ? fmt::format("{{\"tests\":{},\"inputs\":{}}}\n", tests, inputs)
-                              : fmt::format("{}, {}\n", counted(tests, "test"), counted(inputs, "input")));
+  void write_size(const SuiteSize& size, const std::optional<Claim>& claim, const Context& context) const {
+    write_output(output_, context.json ? suite_size_json(size, claim) : suite_size_text(size));
   }
 
   void write_tests(const Model& model, const Suite& suite, const Context& context) const {
@@ -107,6 +112,7 @@ class WriteSuite final : public Command {
   }
 
   std::string model_;
+  MachineArguments machine_;
   SuiteArguments suite_;
   bool no_reset_ = false;
   std::string format_;

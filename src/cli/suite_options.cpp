@@ -18,6 +18,14 @@ std::vector<std::string> method_names() { return {"auto", "w", "wp", "hsi", "ads
 }  // namespace
 
 void SuiteArguments::declare(Options& options) {
+  options.choice(
+      "--claim NAME", claim_, {kClaimNames.begin(), kClaimNames.end()},
+      "What the suite must show, however large it gets (default: complete, or with open events the "
+      "strongest that fits --max-inputs)");
+  options.add(
+      "--max-inputs N", max_inputs_,
+      "Prove the strongest claim whose suite has at most N inputs (default with open events: 20,000, or "
+      "100 for each arrow)");
   options.choice("--method NAME", method_, method_names(),
                  "How to make the suite (default auto, the smallest)");
   options.add("--extra-states K", suite_.extra_states,
@@ -37,6 +45,17 @@ SuiteOptions SuiteArguments::options(const Context& context) const {
   suite.method = static_cast<Method>(std::find(names.begin(), names.end(), method_) - names.begin());
   suite.seed = context.seed;
   return suite;
+}
+
+PlanOptions SuiteArguments::plan_options(const Context& context) const {
+  PlanOptions plan{.suite = options(context), .max_inputs = max_inputs_};
+  if (!claim_.empty())
+    plan.claim = static_cast<ClaimKind>(std::ranges::find(kClaimNames, claim_) - kClaimNames.begin());
+  if (max_inputs_ && (plan.claim || plan.suite.method != Method::kAuto))
+    throw UsageError("--max-inputs chooses the claim, so it goes with neither --claim nor --method");
+  if (plan.suite.method != Method::kAuto && plan.claim.value_or(ClaimKind::kComplete) != ClaimKind::kComplete)
+    throw UsageError("--method makes a complete suite, so it goes with no other --claim");
+  return plan;
 }
 
 }  // namespace misstep::cli

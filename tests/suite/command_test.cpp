@@ -74,7 +74,7 @@ TEST(SuiteCommand, RefusesWhatIsOutOfRange) {
   EXPECT_EQ(run_misstep({"suite", kVending, "--extra-states", "10001"}).status, 2);
   const Outcome held = run_misstep({"suite", kVending, "--method", "spy", "--extra-states", "30"});
   EXPECT_EQ(held.status, 3);
-  EXPECT_THAT(held.err, HasSubstr("use --method auto or ads"));
+  EXPECT_THAT(held.err, HasSubstr("use --method auto or --method ads"));
 }
 
 }  // namespace

@@ -21,7 +21,8 @@ struct ChangeText {
 [[nodiscard]] std::string change_line(const Model& model, const EdgeChange& change);
 
 /// Each change has `state`, `input`, `output`, `to`, `added`, `file`, `line` and `text`. If the model has
-/// variables it also has `guard` and `do`, and if it has a stack, `pop` and `push`.
+/// variables it also has `guard` and `do`, and if it has a stack, `pop` and `push`. An arrow that the system
+/// lacks has `removed`.
 [[nodiscard]] nlohmann::ordered_json changes_json(const Model& model, std::span<const EdgeChange> changes);
 
 }  // namespace misstep

@@ -1,8 +1,13 @@
 #include "misstep/report/suite_text.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cstdint>
 
 #include "misstep/base/text.hpp"
+#include "misstep/formats/json.hpp"
+#include "misstep/report/claim_report.hpp"
 
 namespace misstep {
 namespace {
@@ -10,6 +15,22 @@ namespace {
 constexpr std::string_view kBetweenSteps = ",  ";
 
 }  // namespace
+
+std::string suite_size_text(const SuiteSize& size) {
+  if (!size.exact)
+    return replace_all(fmt::format("about {:.1e} tests, {:.1e} inputs\n", size.tests, size.inputs), "+", "");
+  return fmt::format("{}, {}\n", counted(static_cast<std::uint64_t>(size.tests), "test"),
+                     counted(static_cast<std::uint64_t>(size.inputs), "input"));
+}
+
+std::string suite_size_json(const SuiteSize& size, const std::optional<Claim>& claim) {
+  const auto number = [&](double value) {
+    return size.exact ? Json(static_cast<std::uint64_t>(value)) : Json(value);
+  };
+  Json json{{"tests", number(size.tests)}, {"inputs", number(size.inputs)}, {"exact", size.exact}};
+  if (claim) json.update(claim_json(*claim));
+  return json_line(json);
+}
 
 SuiteText::SuiteText(const Model& model, const Mealy& machine)
     : machine_(machine), marks_{{kNone, machine.initial(), 0}} {

@@ -1,14 +1,22 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "misstep/fault/claim.hpp"
 #include "misstep/model/mealy.hpp"
 #include "misstep/model/model.hpp"
+#include "misstep/suite/suite.hpp"
 
 namespace misstep {
+
+/// One line: "220 tests, 1,433 inputs", or "about 2.1e10 tests, 4.5e11 inputs".
+[[nodiscard]] std::string suite_size_text(const SuiteSize& size);
+/// One line with `tests`, `inputs` and `exact`, and the fields of `claim_json`.
+[[nodiscard]] std::string suite_size_json(const SuiteSize& size, const std::optional<Claim>& claim);
 
 /// Spells one test after another as `run_text` does, with the outputs of a model. Tests of a suite tend to
 /// start alike, so only what differs from the last one is spelled again.

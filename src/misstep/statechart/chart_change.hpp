@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "misstep/model/edge_change.hpp"
 #include "misstep/statechart/statechart.hpp"
 
 namespace misstep {
@@ -28,9 +29,19 @@ struct ChartChange {
   /// Other arrows and their new guards. A limit that moves in `n < 3` also moves in its sibling `n >= 3`.
   std::vector<std::pair<Id, std::string>> other_guards;
   std::optional<Variables> variables;  ///< if that limit has moved out of a declared range: wider ones
+  /// Outputs of states or other arrows that a step with `arrow` leaves out. No chart can draw that.
+  std::vector<std::string> skipped;
 };
 
-/// Makes a change. Nodes and arrows keep their numbers, so a removed arrow stays, with the guard "false".
+/// Makes a change, but for `skipped`. Nodes and arrows keep their numbers, so a removed arrow stays, with the
+/// guard "false".
 void apply_change(Statechart& chart, const ChartChange& change);
+
+/// The change that undoes `change` to `chart`, if that neither adds nor removes an arrow.
+[[nodiscard]] ChartChange as_drawn(const Statechart& chart, const ChartChange& change);
+
+/// `change` with names. That of a state has the input "entry" or "exit", and that of a history node has the
+/// source and event of the first arrow into it.
+[[nodiscard]] EdgeChange spelled(const Statechart& chart, ChartChange change);
 
 }  // namespace misstep

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "misstep/base/error.hpp"
@@ -20,6 +22,18 @@ namespace {
 // The largest suite that is made in memory, measured on the streamed suite that could take its place.
 constexpr double kMostStoredInputs = 20e6;
 constexpr Id kMostStoredExtraStates = 16;
+
+SuiteSize count_up_to(const Suite& suite, double most_tests, const Budget& budget) {
+  SuiteSize size;
+  size.exact = suite.for_each([&](WordView test) {
+    budget.check();
+    size.tests += 1;
+    size.inputs += static_cast<double>(test.size());
+    budget.progress([&] { return counted(static_cast<std::uint64_t>(size.tests), "test") + " counted"; });
+    return size.tests <= most_tests;
+  });
+  return size;
+}
 
 class StoredSuite final : public Suite {
  public:
@@ -107,7 +121,7 @@ class Maker {
     if (!fits(*streamed({identifiers}, ""))) {
       throw OutOfBudget(
           fmt::format("the methods h and spy hold the suite in memory, which is limited to about {} inputs "
-                      "and {} extra states; use --method auto or ads",
+                      "and {} extra states; use `method auto` or `method ads`",
                       grouped(static_cast<std::uint64_t>(kMostStoredInputs)), kMostStoredExtraStates));
     }
     if (options_.method == Method::kH)
@@ -176,15 +190,16 @@ std::vector<Word> all_tests(const Suite& suite) {
 }
 
 SuiteSize count(const Suite& suite, const Budget& budget) {
-  SuiteSize size;
-  suite.for_each([&](WordView test) {
-    budget.check();
-    size.tests += 1;
-    size.inputs += static_cast<double>(test.size());
-    budget.progress([&] { return counted(static_cast<std::uint64_t>(size.tests), "test") + " counted"; });
-    return true;
-  });
-  return size;
+  return count_up_to(suite, std::numeric_limits<double>::infinity(), budget);
+}
+
+SuiteSize quick_count(const Suite& suite, const Budget& budget) {
+  constexpr double kMostListed = 3e7;  // about three seconds
+  const SuiteSize estimate = suite.estimate();
+  if (estimate.tests > kMostListed) return {estimate.tests, estimate.inputs, false};
+  const SuiteSize listed = count_up_to(suite, 2 * kMostListed, budget);
+  if (listed.exact) return listed;
+  return {std::max(listed.tests, estimate.tests), std::max(listed.inputs, estimate.inputs), false};
 }
 
 }  // namespace misstep

@@ -25,6 +25,7 @@ struct SuiteOptions {
 struct SuiteSize {
   double tests = 0;
   double inputs = 0;
+  bool exact = true;
 };
 
 /// One of `count` disjoint parts of a suite that together make all of it.
@@ -72,5 +73,8 @@ class Suite {
 
 /// The exact size, by listing the tests.
 [[nodiscard]] SuiteSize count(const Suite& suite, const Budget& budget = Budget());
+
+/// The exact size if the tests can be listed in a few seconds, and otherwise an estimate.
+[[nodiscard]] SuiteSize quick_count(const Suite& suite, const Budget& budget = Budget());
 
 }  // namespace misstep

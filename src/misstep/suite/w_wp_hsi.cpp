@@ -54,7 +54,7 @@ class StreamedSuite final : public Suite {
     constexpr int kPaths = 1000;
     constexpr double kHuge = 1e30;
     if (exits_.empty()) return count(*this);
-    SuiteSize size;
+    SuiteSize size{.exact = false};
     Random random(1);
     for (int path = 0; path < kPaths && size.tests < kHuge; ++path) {
       auto [state, input] = exits_[random.below(exits_.size())];

@@ -1,0 +1,296 @@
+#include "misstep/conform/arrow_diagnosis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "misstep/base/text.hpp"
+#include "misstep/fault/defined_runs.hpp"
+#include "misstep/fault/edge_mutants.hpp"
+#include "misstep/fault/separate_mutants.hpp"
+#include "misstep/fault/suspect_search.hpp"
+#include "misstep/repair/edge_repair.hpp"
+
+namespace misstep {
+namespace {
+
+constexpr std::size_t kSuspectsAtOnce = 20;
+constexpr std::size_t kTestsAtOnce = 256;
+// For sets of several faults: the most, and about two seconds for each size.
+constexpr Id kMostListedFaults = 3;
+constexpr double kWorkForSeveralFaults = 2e8;
+// The suite of a changed drawing may have this many inputs, or so many times those of the run's own.
+constexpr double kInputsForAProof = 200'000;
+constexpr double kProofOverSuite = 10;
+
+class ArrowDiagnoser {
+ public:
+  ArrowDiagnoser(const Machine& machine, const SuitePlan& plan, Oracle& oracle, const Budget& budget,
+                 ArrowDiagnosis& result)
+      : machine_(machine),
+        table_(machine.table()),
+        open_(!reachable_part(table_).complete()),
+        plan_(plan),
+        oracle_(oracle),
+        budget_(budget),
+        result_(result),
+        mutants_(mutants_of(machine)),
+        options_(search_options()),
+        search_(*mutants_, oracle.tree(), oracle.outputs(), options_, budget) {
+    search_.add_witness(result.failure);
+  }
+
+  void run(Id max_changes) {
+    if (try_faults(1) || try_repairs(1)) return;
+    const EdgeChanges vague = open_ ? vague_suspects() : EdgeChanges();
+    if (vague.empty()) result_.lower_bound = 2;
+    for (Id size = 2; size <= std::min(max_changes, kMostListedFaults) && exhaustive_; ++size) {
+      if (try_faults(size)) return;
+      // Two faults that first show in one step are not found, and only a flat machine has no such steps.
+      if (exhaustive_ && !open_ && machine_.is_as_drawn()) result_.lower_bound = size + 1;
+    }
+    if (max_changes > 1 && try_repairs(max_changes)) return;
+    result_.suspects = vague.empty() ? vague : vague_suspects();
+  }
+
+ private:
+  using Suspects = std::vector<SuspectSearch::Suspect>;
+
+  // A system that has ended says nothing more.
+  [[nodiscard]] SuspectSearch::Options search_options() const {
+    const Names& drawn = machine_.flat().outputs;
+    return {.drawn_outputs = drawn.size(),
+            .last = drawn.find(Box::kClosed) == kNone ? mutants_->output_named(Box::kClosed) : kNone};
+  }
+
+  [[nodiscard]] EdgeChanges changes_of(const Faults& faults) const {
+    EdgeChanges changes;
+    for (const Fault& fault : faults) changes.push_back(mutants_->change(fault));
+    return changes;
+  }
+
+  void show(const Suspects& suspects) {
+    result_.changes.clear();
+    result_.suspects.clear();
+    if (suspects.empty()) return;
+    result_.changes = changes_of(suspects[0].faults);
+    for (const SuspectSearch::Suspect& suspect : suspects) {
+      if (suspect.faults.size() == 1 && suspect.fit == suspects[0].fit)
+        result_.suspects.push_back(mutants_->change(suspect.faults[0]));
+    }
+  }
+
+  bool refutes(const Faults& faults, const Run& run) {
+    const bool refuted = search_.fit(faults, run) == SuspectFit::kNot;
+    if (refuted) search_.add_witness(run);
+    return refuted;
+  }
+
+  // Returns whether that has refuted one.
+  bool tell_apart(const Suspects& suspects) {
+    const Faults& first = suspects[0].faults;
+    std::vector<Run> asked;
+    for (auto rival = suspects.begin() + 1; rival != suspects.end(); ++rival) {
+      budget_.progress([&] { return "telling " + counted(suspects.size(), "suspect") + " apart"; });
+      const auto refutes_rival = [&](const Run& run) {
+        return search_.fit(rival->faults, run) == SuspectFit::kNot;
+      };
+      if (std::ranges::any_of(asked, refutes_rival)) continue;
+      const std::optional<Word> word = separate_mutants(*mutants_, first, rival->faults, table_, budget_);
+      if (!word) continue;
+      const Run run = oracle_.ask(*word);
+      if (refutes(first, run)) return true;
+      if (refutes(rival->faults, run)) asked.push_back(run);
+    }
+    return !asked.empty();
+  }
+
+  // Tries the shortest word on which `guess` differs from the drawing. Returns whether that refutes it.
+  bool shorten(const Faults& guess) {
+    const std::optional<Word> word = separate_mutants(*mutants_, {}, guess, table_, budget_);
+    if (!word) return false;
+    if (std::optional<Run> run = oracle_.differs(table_, *word);
+        run && run->inputs.size() < result_.failure.inputs.size())
+      result_.failure = std::move(*run);
+    return refutes(guess, oracle_.ask(*word));
+  }
+
+  // The outputs that `runs` gives for sure, as the oracle numbers them, and the inputs that it defines.
+  [[nodiscard]] Query query_for(const DefinedRuns& runs, WordView test) const {
+    Query query;
+    State state = runs.table().initial();
+    for (const Input input : test) {
+      const Mealy::Move& move = runs.table().move(state, input);
+      if (!move.defined()) break;
+      if (query.expected.size() == query.inputs.size() && !runs.is_open(state, input))
+        query.expected.push_back(oracle_.pool().output_named(mutants_->outputs()[move.output]));
+      query.inputs.push_back(input);
+      state = move.to;
+    }
+    return query;
+  }
+
+  bool fails_any(const Faults& guess, std::vector<Query> queries) {
+    const auto unsure = std::stable_partition(queries.begin(), queries.end(), [](const Query& query) {
+      return query.expected.size() == query.inputs.size();
+    });
+    if (const std::optional<Run> surprise = oracle_.first_surprise({queries.begin(), unsure})) {
+      oracle_.record(surprise->inputs, surprise->outputs);
+      search_.add_witness(*surprise);
+      return true;
+    }
+    oracle_.ask_all({unsure, queries.end()});
+    return std::any_of(unsure, queries.end(),
+                       [&](const Query& query) { return refutes(guess, oracle_.ask(query.inputs)); });
+  }
+
+  bool passes(const DefinedRuns& runs, const Suite& suite) {
+    std::vector<Query> batch;
+    std::uint64_t passed = 0;
+    return suite.for_each([&](WordView test) {
+      budget_.check();
+      batch.push_back(query_for(runs, test));
+      if (batch.size() < std::min<std::uint64_t>(kTestsAtOnce, oracle_.pool().size() + passed)) return true;
+      budget_.progress([&] { return "checking a diagnosis: " + counted(passed, "test") + " passed"; });
+      passed += batch.size();
+      return !fails_any(runs.faults(), std::exchange(batch, {}));
+    }) && !fails_any(runs.faults(), std::move(batch));
+  }
+
+  // Puts `guess` to every test. If it stands, records what that proves.
+  bool stands(const Faults& guess) {
+    if (shorten(guess)) return false;
+    const DefinedRuns runs(*mutants_, guess, table_, budget_, options_.last);
+    const double most = std::max(kInputsForAProof, kProofOverSuite * plan_.suite->estimate().inputs);
+    const SuitePlan own = plan_suite_like(runs, plan_, most, budget_);
+    if (!passes(runs, *own.suite)) return false;
+    if (own.claim.kind != ClaimKind::kComplete && !passes(runs, *plan_.suite)) return false;
+    if (search_.fit(guess) == SuspectFit::kNot) return false;
+    result_.passed = own.claim;
+    result_.proved =
+        own.claim.kind >= (open_ ? std::min(plan_.claim.kind, ClaimKind::kOneArrow) : plan_.claim.kind);
+    result_.refuses_undrawn = runs.has_open_steps();
+    result_.shortest = result_.proved && !result_.refuses_undrawn;
+    if (!result_.proved) {
+      result_.stopped = fmt::format("tests that show as much for the changed model would take over {}",
+                                    counted(static_cast<std::uint64_t>(most), "input"));
+    }
+    return true;
+  }
+
+  bool try_faults(Id size) {
+    budget_.progress([&] { return "looking for " + counted(size, "wrong arrow"); });
+    std::optional<std::vector<Faults>> candidates =
+        search_.candidates(size, size == 1 ? std::numeric_limits<double>::infinity() : kWorkForSeveralFaults);
+    exhaustive_ = candidates.has_value();
+    while (candidates) {
+      show({});
+      const Suspects suspects = search_.suspects(*candidates, kSuspectsAtOnce);
+      if (suspects.empty()) break;
+      show(suspects);
+      if (tell_apart(suspects)) continue;
+      const Faults& guess = suspects[0].faults;
+      if (!stands(guess)) {
+        std::erase(*candidates, guess);
+        continue;
+      }
+      Suspects left = search_.suspects(*candidates, kSuspectsAtOnce);
+      std::ranges::stable_partition(left, [&](const auto& suspect) { return suspect.faults == guess; });
+      show(left);
+      return true;
+    }
+    return false;
+  }
+
+  // The failure, and about this many steps from all over the tree.
+  [[nodiscard]] std::vector<Run> sample_runs() const {
+    constexpr std::size_t kSteps = 3000;
+    const RunTree& tree = oracle_.tree();
+    std::vector<Run> runs = {result_.failure};
+    const std::size_t stride = 1 + tree.size() / (kSteps / 4);
+    std::size_t leaves = 0;
+    std::size_t steps = 0;
+    for (RunTree::Node node = 1; node < tree.size() && steps < kSteps; ++node) {
+      if (tree.is_leaf(node) && leaves++ % stride == 0)
+        steps += runs.emplace_back(tree.run_to(node)).inputs.size();
+    }
+    return runs;
+  }
+
+  // Edges with variables or a stack can change in too many ways to list, so a solver proposes those.
+  bool try_repairs(Id most) {
+    auto* const edges = dynamic_cast<EdgeMutants*>(mutants_.get());
+    if (edges == nullptr || machine_.is_as_drawn() || !machine_.drawn().has_outputs() ||
+        machine_.options().observe != Observe::kOutputs || machine_.options().undrawn != Undrawn::kOpen)
+      return false;
+    const Budget half = budget_.at_most(budget_.seconds_left() / 2);
+    Model model = machine_.drawn();
+    std::vector<Run> runs = sample_runs();
+    for (RepairOptions repair{.max_size = most};; runs.push_back(search_.last_witness())) {
+      model.outputs = oracle_.outputs();
+      const RepairsOf<EdgeChange> found = least_edge_repairs({model, runs}, repair, half);
+      if (!found.optimal()) return false;
+      repair.lower_bound = found.lower_bound;
+      Faults guess;
+      for (const EdgeChange& change : found.repairs[0]) guess.push_back(edges->fault(change));
+      if (search_.fit(guess) != SuspectFit::kNot && stands(guess)) {
+        show({{guess}});
+        return true;
+      }
+      if (std::ranges::count(runs, search_.last_witness()) > 0) return false;
+    }
+  }
+
+  // For each arrow, the first change with which the system may be right if it does anything on open events.
+  [[nodiscard]] EdgeChanges vague_suspects() {
+    SuspectSearch::Options options = options_;
+    options.lenient = true;
+    SuspectSearch lenient(*mutants_, oracle_.tree(), oracle_.outputs(), options, budget_);
+    lenient.add_witness(result_.failure);
+    EdgeChanges changes;
+    std::set<Id> arrows;
+    for (const Faults& faults :
+         lenient.candidates(1, std::numeric_limits<double>::infinity()).value_or(std::vector<Faults>())) {
+      if (arrows.contains(faults[0].arrow) || lenient.fit(faults) == SuspectFit::kNot) continue;
+      arrows.insert(faults[0].arrow);
+      changes.push_back(mutants_->change(faults[0]));
+    }
+    return changes;
+  }
+
+  const Machine& machine_;
+  const Mealy& table_;
+  bool open_;
+  const SuitePlan& plan_;
+  Oracle& oracle_;
+  const Budget& budget_;
+  ArrowDiagnosis& result_;
+  std::unique_ptr<Mutants> mutants_;
+  SuspectSearch::Options options_;
+  SuspectSearch search_;
+  bool exhaustive_ = true;
+};
+
+}  // namespace
+
+ArrowDiagnosis diagnose_arrows(const Machine& machine, const SuitePlan& plan, Oracle& oracle,
+                               const Run& failure, Id max_changes, const Budget& budget) {
+  ArrowDiagnosis result{.failure = failure};
+  try {
+    ArrowDiagnoser(machine, plan, oracle, budget, result).run(max_changes);
+  } catch (const OutOfBudget& error) {
+    result.stopped = error.what();
+    // The others may have been refuted since they were listed.
+    result.suspects.resize(std::min<std::size_t>(result.suspects.size(), 1));
+  }
+  return result;
+}
+
+}  // namespace misstep

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "misstep/fault/suite_plan.hpp"
+#include "misstep/model/edge_change.hpp"
+#include "misstep/oracle/oracle.hpp"
+
+namespace misstep {
+
+/// What is wrong with a system, as changes to `Machine::drawn`. All of them agree with every run in the
+/// oracle's tree.
+struct ArrowDiagnosis {
+  /// The fewest changes that were found to account for everything; none if the drawing cannot.
+  EdgeChanges changes;
+  /// If that is one: it, and the others that no test told from it. Without `changes`: arrows that may lead to
+  /// a wrong state, if the system then acts on events that the state does not draw.
+  EdgeChanges suspects;
+  /// No fewer changes to arrows account for what was seen, whatever the system does on open events.
+  Id lower_bound = 1;
+  /// What the tests of the changed drawing show, if the system has passed them.
+  std::optional<Claim> passed;
+  /// That is as much as the run itself set out to show; or with open events, at least `kOneArrow`.
+  bool proved = false;
+  /// The changes lead to events that their state does not draw, and the system ignores or refuses those.
+  bool refuses_undrawn = false;
+  std::string stopped;  ///< why nothing is proved, as a phrase
+
+  Run failure;  ///< the one that was given, or a shorter one that the system has made; it is not confirmed
+  bool shortest = false;  ///< no shorter run fails, if the diagnosis holds
+};
+
+/// Looks for one wrong arrow, and then for up to `max_changes`, of which it tries all up to three unless
+/// that takes long. Those that fit the runs so far are told apart by tests, and the survivor must pass a
+/// suite like `plan`. It sends only words that `machine` defines.
+///
+/// `failure` is in the oracle's tree, and differs from the machine in its last output only. When `budget`
+/// runs out, the result is what was known by then. Throws `Contradiction`.
+[[nodiscard]] ArrowDiagnosis diagnose_arrows(const Machine& machine, const SuitePlan& plan, Oracle& oracle,
+                                             const Run& failure, Id max_changes, const Budget& budget);
+
+}  // namespace misstep
