@@ -215,7 +215,7 @@ const std::map<std::string, Parser>& parsers() {
       {"runs", read_all_runs},
       {"scxml", model_named("file.scxml")},
       {"shards", merge_results},
-      {"smv", round_trip(smv::parse, [](const smv::Module& module) { return smv::print(module); })},
+      {"smv", round_trip(smv::parse, [](const smv::Program& program) { return smv::print(program); })},
       {"strace", log_with({.format = "strace"})},
       {"time", of_text(read_times)},
       {"xes", log_with({.format = "xes"})},

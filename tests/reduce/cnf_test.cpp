@@ -161,6 +161,59 @@ TEST(ReduceDimacs, GetsPastWhereDeletionStallsWithAnyNumberOfJobs) {
   EXPECT_EQ(reduce_while("f.cnf", text, is_false_in_threes, {.jobs = 3}).content, reduction.content);
 }
 
+/// By trying both values of each variable, outermost first. Every variable is bound.
+bool is_true(const Cnf& formula, std::size_t depth = 0, unsigned values = 0) {
+  std::vector<std::pair<int, bool>> order;
+  for (const Cnf::Block& block : formula.prefix) {
+    for (const int variable : block.variables) order.emplace_back(variable, block.universal);
+  }
+  if (depth < order.size()) {
+    const bool low = is_true(formula, depth + 1, values);
+    const bool high = is_true(formula, depth + 1, values | 1U << order[depth].first);
+    return order[depth].second ? low && high : low || high;
+  }
+  const auto holds_now = [values](int literal) {
+    return ((values >> std::abs(literal) & 1) != 0) == (literal > 0);
+  };
+  for (std::size_t index = 0; index < formula.size(); ++index) {
+    if (std::ranges::none_of(formula[index], holds_now)) return false;
+  }
+  return true;
+}
+
+TEST(CnfPasses, UniversalReductionKeepsTheTruthValue) {
+  int reduced = 0;
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    const Cnf formula = formula_of(random_formula(seed, 6, 5, true) + "1 6 -6 0\n");
+    const Cnf kept = *within({.innermost_existential = true}, formula);
+    EXPECT_EQ(is_true(kept), is_true(formula)) << "seed " << seed;
+    EXPECT_TRUE(kept.prefix.empty() || !kept.prefix.back().universal) << "seed " << seed;
+    reduced += formula.prefix.back().universal ? 1 : 0;
+  }
+  EXPECT_GT(reduced, 30);
+}
+
+TEST(ReduceDimacs, KeepsTheRulesOfQdimacsThatTheInputKeeps) {
+  const auto ends_universal = [](const std::string& text) {
+    const Cnf formula = formula_of(text);
+    return !formula.prefix.empty() && formula.prefix.back().universal;
+  };
+  const auto has_empty_clause = [](const std::string& text) { return holds(text, "\n0\n"); };
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    const std::string text = replace_all(random_formula(seed, 6, 40, true), "a 6 0", "e 6 0");
+    const Reduction reduction = reduce_while("f.qdimacs", text, [&](const std::string& candidate) {
+      EXPECT_FALSE(ends_universal(candidate) || has_empty_clause(candidate)) << candidate;
+      return holds(candidate, "a ") == holds(text, "a ") &&
+             satisfiable(formula_of(candidate)) == satisfiable(formula_of(text));
+    });
+    EXPECT_EQ(reduction.grammar, "QDIMACS");
+  }
+  EXPECT_EQ(reduce_while("f.qdimacs", "p cnf 2 2\ne 1 0\na 2 0\n1 2 0\n-1 -2 0\n", ends_universal).content,
+            "p cnf 1 1\na 1 0\n1 0\n");
+  EXPECT_EQ(reduce_while("f.qdimacs", "p cnf 1 2\ne 1 0\n1 0\n0\n", has_empty_clause).content,
+            "p cnf 0 1\n0\n");
+}
+
 TEST(ReduceDimacs, KeepsACommentAndNumbersThatTheFailureNeeds) {
   const std::string text = "c title\nc --seed=4\np cnf 42 3\n3 9 0\n-42 7 0\n9 -3 0\n";
   const Reduction reduction = reduce_while("f.cnf", text, [](const std::string& candidate) {

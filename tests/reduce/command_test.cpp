@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
+#include <filesystem>
+
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/text.hpp"
 #include "support/program.hpp"
@@ -52,6 +54,16 @@ TEST_F(ReduceCommand, GivesTheSameResultWithAnyNumberOfJobs) {
   EXPECT_THAT(alone, testing::StartsWith("p cnf 2 4\n"));
   ASSERT_EQ(reduce(kPigeons, {"--test", "examples/reduce/no-units.sh", "-j", "3"}).status, 0);
   EXPECT_EQ(result(), alone);
+}
+
+TEST_F(ReduceCommand, CandidatesAndTheResultKeepTheModeOfTheFile) {
+  const std::string script = files_.add("greet.sh", "#!/bin/sh\necho one\necho two\necho three\n");
+  std::filesystem::permissions(script, std::filesystem::perms::owner_all);
+  const Outcome outcome =
+      reduce_by(script, "[ $(stat -c %a greet.sh) = 700 ] && ./greet.sh | grep -q two", {"-j", "3"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(result(), Not(HasSubstr("one")));
+  EXPECT_EQ(std::filesystem::status(out_).permissions(), std::filesystem::perms::owner_all);
 }
 
 TEST_F(ReduceCommand, KeepsTwoSolversInDisagreement) {

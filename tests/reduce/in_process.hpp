@@ -14,7 +14,7 @@ inline Reduction reduce_while(const std::string& name, const std::string& conten
   const auto test = [&interesting](std::string_view candidate, const std::atomic<bool>& /*cancel*/) {
     return interesting(std::string(candidate)) ? Interest::kYes : Interest::kNo;
   };
-  return reduce(content, name, test, options);
+  return misstep::reduce(content, name, test, options);
 }
 
 inline bool holds(const std::string& text, std::string_view part) {

@@ -21,7 +21,7 @@ constexpr const char* kHead =
     "MODULE main VAR a : boolean; b : boolean; c : boolean; n : 0..3; m : {on, off};\n";
 
 Expr formula(const std::string& text, const std::string& section = "SPEC") {
-  return parse(kHead + section + " " + text, "m.smv").statements.back().value;
+  return parse(kHead + section + " " + text, "m.smv").front().statements.back().value;
 }
 
 /// Fully bracketed, over a, b, c and the two `constants`.
@@ -124,6 +124,10 @@ TEST(SmvPrinter, PrintsOnlyTheBracketsThatAreNeeded) {
            {"!(AG (!a))", "!AG !a"},
            {"(!(AG a)) = b", "(!AG a) = b"},
            {"E[(a | b) U (c)]", "E [ a | b U c ]"},
+           {"A[(a ? b : c) U (a -> (a ? b : c))]", "A [ (a ? b : c) U (a -> a ? b : c) ]"},
+           {"(E[a U b]) = c", "(E [ a U b ]) = c"},
+           {"E[a BU 0..2 (ABF 1..2 b)]", "E [ a BU 0..2 ABF 1..2 b ]"},
+           {"({1, 2}) + 1 in {2, 3}", "({1, 2}) + 1 in {2, 3}"},
            {"(a ? b : c) ? (a ? b : c) : (a ? b : c)", "(a ? b : c) ? a ? b : c : a ? b : c"},
            {"n - (n - 1) = -(-1)", "n - (n - 1) = -(-1)"},
            {"case a : b; !a : c; esac", "case a : b; TRUE : c; esac"}}) {
@@ -133,12 +137,15 @@ TEST(SmvPrinter, PrintsOnlyTheBracketsThatAreNeeded) {
 }
 
 TEST(SmvReader, ReadsEverySectionAndKindOfName) {
-  const Module module = parse(
-      "-- title\r\nMODULE main /-- block\n --/ ASSIGN init (s . 0) := {0, 1}; w [3] := \"a b\" union a--x;\n"
-      "VAR s.0 : boolean; w[3] : boolean; VAR IVAR \"a b\" : boolean; FROZENVAR a--x : -1..1;\n"
-      "DEFINE .M@1 := case s.0 : next(s.0); esac; CONSTANTS p, q; TRANS .M@1; FAIRNESS s.0\n"
-      "INVARSPEC NAME safe := s.0",
-      "m.smv");
+  const Module module =
+      parse(
+          "-- title\r\nMODULE main /-- block\n --/ ASSIGN init (s . 0) := {0, 1}; w [3] := \"a b\" union "
+          "a--x;\n"
+          "VAR s.0 : boolean; w[3] : boolean; VAR IVAR \"a b\" : boolean; FROZENVAR a--x : -1..1;\n"
+          "DEFINE .M@1 := case s.0 : next(s.0); esac; CONSTANTS p, q; TRANS .M@1; FAIRNESS s.0\n"
+          "INVARSPEC NAME safe := s.0",
+          "m.smv")
+          .front();
   EXPECT_TRUE(module.digits);
   EXPECT_EQ(
       print(module),
@@ -146,14 +153,14 @@ TEST(SmvReader, ReadsEverySectionAndKindOfName) {
       "  w[3] : boolean;\nIVAR\n  \"a b\" : boolean;\nFROZENVAR\n  a--x : -1..1;\nDEFINE\n"
       "  .M@1 := case s.0 : next(s.0); 1 : 1; esac;\nCONSTANTS p;\nCONSTANTS q;\nTRANS .M@1\nFAIRNESS s.0\n"
       "INVARSPEC NAME safe := s.0\n");
-  EXPECT_FALSE(parse("MODULE main VAR n : 0..1; ASSIGN init(n) := 0;", "m.smv").digits);
+  EXPECT_FALSE(parse("MODULE main VAR n : 0..1; ASSIGN init(n) := 0;", "m.smv").front().digits);
 }
 
 TEST(SmvReader, SaysWhatItDoesNotRead) {
   const auto error = [](const std::string& text) {
     return error_of([&] { std::ignore = parse(kHead + text, "m.smv"); });
   };
-  EXPECT_EQ(error("VAR bit : cell(a);"), "m.smv:2: the model is modular, not flat");
+  EXPECT_EQ(error("VAR bit : cell(a);"), "m.smv:2: there is no module \"cell\"");
   EXPECT_EQ(error("\nSPEC a &"), "m.smv:3: expected an expression, found the end");
   EXPECT_EQ(error("DEFINE a := b;"), "m.smv:2: \"a\" is declared twice");
   EXPECT_THAT(error("DEFINE d := next(a); ASSIGN next(a) := d;"), HasSubstr("circular"));
@@ -164,14 +171,14 @@ TEST(SmvEdit, FollowsALongChainOfDefinesWithoutRecursion) {
   constexpr int kLength = 30'000;
   std::string text = kHead + std::string("DEFINE ");
   for (int link = 0; link < kLength; ++link) text += fmt::format("d{} := !d{};\n", link, link + 1);
-  const Module module = parse(text + fmt::format("d{} := a; SPEC AG d0", kLength), "m.smv");
+  const Module module = parse(text + fmt::format("d{} := a; SPEC AG d0", kLength), "m.smv").front();
   EXPECT_EQ(print(pruned(module)), "MODULE main\nVAR\n  a : boolean;\nSPEC AG a\n");
 }
 
 /// It parses, so nothing is circular or given twice; and every name is declared, and a set is only ever
 /// assigned.
 void expect_well_formed(const std::string& text) {
-  const Module module = parse(text, "m.smv");
+  const Module module = parse(text, "m.smv").front();
   std::set<std::string> declared{"boolean"};
   for (const Statement& statement : module.statements) {
     if (!statement.assigns()) declared.insert(statement.name);
@@ -186,15 +193,17 @@ void expect_well_formed(const std::string& text) {
 }
 
 TEST(SmvPasses, GiveOnlyWellFormedModels) {
-  const Module module = parse(
-      "MODULE main VAR a : boolean; b : boolean; copy : boolean; pick : boolean; m : {on, off}; k : {on, "
-      "off};\n"
-      "  n : 0..3; CONSTANTS red, spare;\n"
-      "ASSIGN init(a) := b; next(b) := !next(a); copy := a xor b; pick := {TRUE, FALSE}; init(n) := 2;\n"
-      "  next(m) := case both : on; n < 2 : {on, off}; TRUE : k; esac; next(n) := (n + 1) mod 4;\n"
-      "DEFINE both := copy & pick; colour := a ? red : on; TRANS next(copy) | k = off\n"
-      "SPEC NAME live := AG (both -> AF colour = m)",
-      "m.smv");
+  const Module module =
+      parse(
+          "MODULE main VAR a : boolean; b : boolean; copy : boolean; pick : boolean; m : {on, off}; k : {on, "
+          "off};\n"
+          "  n : 0..3; CONSTANTS red, spare;\n"
+          "ASSIGN init(a) := b; next(b) := !next(a); copy := a xor b; pick := {TRUE, FALSE}; init(n) := 2;\n"
+          "  next(m) := case both : on; n < 2 : {on, off}; TRUE : k; esac; next(n) := (n + 1) mod 4;\n"
+          "DEFINE both := copy & pick; colour := a ? red : on; TRANS next(copy) | k = off\n"
+          "SPEC NAME live := AG (both -> AF colour = m)",
+          "m.smv")
+          .front();
   for (const Pass<Module>& pass :
        {drop_statements(), drop_constants(), fix_variables(Fixed::kLow), fix_variables(Fixed::kHigh),
         fix_variables(Fixed::kMixed), fix_defines(false), fix_defines(true), inline_defines(),

@@ -9,6 +9,7 @@
 #include <limits>
 #include <unordered_set>
 
+#include "misstep/base/input_file.hpp"
 #include "misstep/base/scanner.hpp"
 #include "misstep/base/text.hpp"
 
@@ -42,12 +43,24 @@ class DimacsReader {
       open ? formula_.literals.push_back(literal) : formula_.end_clause();
     }
     if (open) formula_.end_clause();
+    find_rules();
     number_densely();
     normalise(formula_);
     return std::move(formula_);
   }
 
  private:
+  void find_rules() {
+    const std::string extension = extension_of(scanner_.where().file);
+    if (formula_.prefix.empty() && extension != ".qdimacs" && extension != ".qcnf") return;
+    formula_.rules = {true, true};
+    for (std::size_t clause = 0; clause < formula_.size(); ++clause)
+      formula_.rules.no_empty_clause &= !formula_[clause].empty();
+    for (const Cnf::Block& block : formula_.prefix) {
+      if (!block.variables.empty()) formula_.rules.innermost_existential = !block.universal;
+    }
+  }
+
   void read_comments() {
     while (scanner_.sees("c"))
       formula_.comments.emplace_back(scanner_.take(scanner_.rest().find_first_of("\r\n")));

@@ -20,6 +20,12 @@ struct Cnf {
     std::vector<Literal> variables;
   };
 
+  /// The rules of QDIMACS that solvers do not all insist on.
+  struct Rules {
+    bool no_empty_clause = false;
+    bool innermost_existential = false;
+  };
+
   /// Comment lines, which are printed above the header.
   std::vector<std::string> comments;
   /// Outermost first. A variable in no block is free: existential, and outside them all.
@@ -30,6 +36,8 @@ struct Cnf {
   std::size_t variables = 0;
   /// If not empty, variable v is printed as `numbers[v - 1]`. Ascending.
   std::vector<Literal> numbers;
+  /// Those that the file kept, if it has a prefix or is named as QDIMACS. Only the reader sets this.
+  Rules rules;
 
   [[nodiscard]] std::size_t size() const { return ends.size(); }
   [[nodiscard]] Clause operator[](std::size_t clause) const {

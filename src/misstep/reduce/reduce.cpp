@@ -56,6 +56,7 @@ Reduction reduce(std::string content, const std::string& name, const CandidateTe
       result.format = ReduceFormat::kText;
       result.sizes.resize(2);  // bytes and lines
       result.minimal_in.clear();
+      result.grammar.clear();
       reduce_text(reducer);
     }
     result.finished = true;

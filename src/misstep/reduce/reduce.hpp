@@ -41,6 +41,8 @@ struct Reduction {
   bool finished = false;
   /// If the result is proved 1-minimal, of what it cannot lose a single one: "clause or literal". Else empty.
   std::string minimal_in;
+  /// The rules, if any, that ruled out some of those smaller files without a test: "QDIMACS".
+  std::string grammar;
 };
 
 /// A small content that `test` still finds interesting, as it must `content`. The format is told by the

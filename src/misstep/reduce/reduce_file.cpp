@@ -1,6 +1,8 @@
 #include "misstep/reduce/reduce_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include <filesystem>
 #include <future>
@@ -24,11 +26,23 @@ void check_output(const std::string& output, const std::string& input, const Cri
   const std::string program = criteria.command.empty() ? criteria.script : criteria.command[0];
   for (const std::string& needed : {input == "-" ? "/dev/stdin" : input, program}) {
     if (fs::equivalent(output, needed, ignored)) {
-      throw UsageError(
-          fmt::format("-o {} would overwrite {}; name another file", printable(output), printable(needed)));
+      throw UsageError(fmt::format("the result {} would overwrite {}; name another file", printable(output),
+                                   printable(needed)));
     }
   }
   const OutputFile never_committed(output);
+}
+
+/// A new result gets the mode of the input, as a copy would. An old one keeps its own, and can be run if the
+/// input can.
+void pass_on_mode(const std::string& input, const std::string& output) {
+  const std::optional<mode_t> mode = mode_of(input);
+  if (!mode) return;
+  if (const std::optional<mode_t> old = mode_of(output)) {
+    chmod(output.c_str(), *old | (*mode & 0111 & *old >> 2));
+  } else {
+    const Descriptor created(open(output.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, *mode | S_IWUSR));
+  }
 }
 
 }  // namespace
@@ -51,7 +65,10 @@ FileReduction reduce_file(const std::string& input, const std::string& output, c
     await_saving();
     if (!stream) saving = std::async(std::launch::async, [&output, best] { write_file(output, best); });
   };
-  if (!stream) write_file(output, content);
+  if (!stream) {
+    pass_on_mode(input, output);
+    write_file(output, content);
+  }
   FileReduction result{reduce(std::move(content), input, std::ref(test), options, budget), output};
   await_saving();
   if (stream) write_file(output, result.reduction.content);

@@ -13,7 +13,12 @@ std::string standing(const FileReduction& result) {
   if (result.flaky) return "The test is flaky: it accepted this file once, and then did not.";
   if (!reduction.finished) return "Stopped early: this is the best file so far.";
   if (reduction.minimal_in.empty()) return "No pass finds a smaller file that the test accepts in time.";
-  return fmt::format("It is 1-minimal: without any one {} it is not interesting.", reduction.minimal_in);
+  std::string text =
+      fmt::format("It is 1-minimal: without any one {} it is not interesting.", reduction.minimal_in);
+  if (!reduction.grammar.empty())
+    text +=
+        fmt::format("\nFiles that break a rule of {} which the input keeps do not count.", reduction.grammar);
+  return text;
 }
 
 }  // namespace
@@ -44,6 +49,7 @@ std::string reduction_json(const FileReduction& result) {
                     {"flaky", result.flaky},
                     {"minimal", !reduction.minimal_in.empty()},
                     {"minimal_in", reduction.minimal_in.empty() ? Json() : Json(reduction.minimal_in)},
+                    {"grammar", reduction.grammar.empty() ? Json() : Json(reduction.grammar)},
                     {"seconds", result.seconds},
                     {"test_seconds", result.test_seconds}});
 }

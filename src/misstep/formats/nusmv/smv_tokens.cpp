@@ -25,15 +25,15 @@ bool starts_selector(std::string_view text) { return text.size() > 1 && text[0] 
 }  // namespace
 
 bool is_section(std::string_view word) {
-  static const Words kSections = {"MODULE",    "VAR",        "IVAR",    "FROZENVAR", "DEFINE",
-                                  "ASSIGN",    "CONSTANTS",  "INIT",    "INVAR",     "TRANS",
-                                  "FAIRNESS",  "JUSTICE",    "SPEC",    "CTLSPEC",   "LTLSPEC",
-                                  "INVARSPEC", "COMPASSION", "COMPUTE", "PSLSPEC",   "ISA"};
+  static const Words kSections = {"MODULE",    "VAR",     "IVAR",    "FROZENVAR", "DEFINE",     "ASSIGN",
+                                  "CONSTANTS", "INIT",    "INVAR",   "TRANS",     "FAIRNESS",   "JUSTICE",
+                                  "SPEC",      "CTLSPEC", "LTLSPEC", "INVARSPEC", "COMPASSION", "COMPUTE",
+                                  "PSLSPEC",   "ISA",     "MDEFINE"};
   return kSections.contains(word);
 }
 
 Tokens::Tokens(std::string_view text, const std::string& file)
-    : scanner_(text, {file, 1}, {.line = "--", .open = "/--", .close = "--/"}), where_{file, 1} {
+    : text_(text), scanner_(text, {file, 1}, {.line = "--", .open = "/--", .close = "--/"}), where_{file, 1} {
   advance();
 }
 
@@ -64,7 +64,10 @@ void Tokens::join_selectors() {
     if (!rest.starts_with('[')) return;
     const std::size_t close = rest.find_first_not_of("-0123456789 \t", 1);
     if (close == std::string_view::npos || rest[close] != ']') return;
-    token_ += fmt::format("[{}]", trim(scanner_.take(close + 1).substr(1, close - 1)));
+    const auto index = parse_integer(trim(rest.substr(1, close - 1)));
+    if (!index) return;
+    scanner_.take(close + 1);
+    token_ += fmt::format("[{}]", *index);
   }
 }
 
@@ -72,6 +75,7 @@ void Tokens::advance() {
   const char first = scanner_.peek();
   const std::string_view rest = scanner_.rest();
   where_.line = scanner_.line();
+  is_spaced_ = scanner_.offset() > 0 && is_space(text_[scanner_.offset() - 1]);
   is_name_ = first == '"' || first == '@' || starts_selector(rest) || (is_word(first) && !is_digit(first));
   if (is_name_) {
     token_ = first == '"' ? fmt::format("\"{}\"", scanner_.quoted()) : std::string(word());
@@ -79,9 +83,11 @@ void Tokens::advance() {
     if (is_name_) join_selectors();
   } else if (is_digit(first)) {
     token_ = scanner_.word();
+    const std::string_view after = scanner_.rest();
+    if (starts_selector(after) && is_digit(after[1])) token_ += scanner_.word(".");
   } else {
     std::size_t size = 1;
-    for (const std::string_view symbol : {"<->", "->", ":=", "!=", "<=", ">=", ".."}) {
+    for (const std::string_view symbol : {"<->", "->", ":=", "!=", "<=", ">=", "..", "<<", ">>", "::"}) {
       if (rest.starts_with(symbol)) size = symbol.size();
     }
     token_ = scanner_.take(size);

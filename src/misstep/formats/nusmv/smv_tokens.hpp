@@ -19,6 +19,8 @@ class Tokens {
   [[nodiscard]] const std::string& peek() const { return token_; }
   /// Whether the next token is a name, and no keyword.
   [[nodiscard]] bool sees_name() const { return is_name_; }
+  /// Whether white space stands before the next token.
+  [[nodiscard]] bool is_spaced() const { return is_spaced_; }
   [[nodiscard]] std::size_t line() const { return where_.line; }
 
   std::string take();
@@ -34,10 +36,12 @@ class Tokens {
   std::string_view word();
   void join_selectors();
 
+  std::string_view text_;
   Scanner scanner_;
   Location where_;
   std::string token_;
   bool is_name_ = false;
+  bool is_spaced_ = false;
 };
 
 }  // namespace misstep::smv

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iterator>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -153,6 +154,29 @@ Weight cnf_weight(const Cnf& formula) {
   const auto negations = std::count_if(formula.literals.begin(), formula.literals.end(),
                                        [](Literal literal) { return literal < 0; });
   return {words, formula.variables, depths, static_cast<std::size_t>(negations)};
+}
+
+std::optional<Cnf> within(Cnf::Rules rules, Cnf formula) {
+  if (rules.innermost_existential && !formula.prefix.empty() && formula.prefix.back().universal) {
+    std::vector<bool> innermost(formula.variables + 1);
+    for (const Literal variable : formula.prefix.back().variables) innermost[variable] = true;
+    Cnf reduced = without_matrix(formula);
+    for (std::size_t index = 0; index < formula.size(); ++index) {
+      const Cnf::Clause clause = formula[index];
+      const auto always_true = [&](Literal literal) {
+        return innermost[std::abs(literal)] && holds(clause, -literal);
+      };
+      if (std::ranges::any_of(clause, always_true)) continue;
+      std::ranges::copy_if(clause, std::back_inserter(reduced.literals),
+                           [&](Literal literal) { return !innermost[std::abs(literal)]; });
+      reduced.end_clause();
+    }
+    return within(rules, normalised(std::move(reduced)));
+  }
+  for (std::size_t index = 0; rules.no_empty_clause && index < formula.size(); ++index) {
+    if (formula[index].empty()) return std::nullopt;
+  }
+  return formula;
 }
 
 Pass<Cnf> drop_comments() {

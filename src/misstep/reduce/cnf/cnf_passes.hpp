@@ -10,6 +10,10 @@ namespace misstep {
 /// Words of the printed file; then variables; then how deeply they are quantified; then negations.
 [[nodiscard]] Weight cnf_weight(const Cnf& formula);
 
+/// `formula`, if it keeps `rules`. An innermost universal block is deleted with its literals, which keeps the
+/// truth value (universal reduction). Nothing if a clause is empty that may not be.
+[[nodiscard]] std::optional<Cnf> within(Cnf::Rules rules, Cnf formula);
+
 [[nodiscard]] Pass<Cnf> drop_comments();
 [[nodiscard]] Pass<Cnf> drop_clauses();
 [[nodiscard]] Pass<Cnf> drop_literals();

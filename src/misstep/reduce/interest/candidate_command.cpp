@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -61,17 +63,33 @@ bool lacks_interpreter(const std::string& script) {
   return start[0] != '\0' && !start.starts_with("#!") && start != "\177ELF";
 }
 
-void write_candidate(const std::string& path, std::string_view content) {
-  const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
-  if (!file || !write_all(file.get(), content)) {
-    throw NoVerdict(fmt::format("cannot write {}: {}", path, system_message(errno)));
+void write_candidate(const std::string& path, std::string_view content, std::optional<mode_t> mode) {
+  {
+    const Descriptor file(open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (!file || !write_all(file.get(), content) || (mode && fchmod(file.get(), *mode) != 0))
+      throw NoVerdict(fmt::format("cannot write {}: {}", path, system_message(errno)));
+    if ((mode.value_or(0) & 0111) == 0) return;
+    flock(file.get(), LOCK_EX);
   }
+  // A child that another job is starting holds the file open for writing until its exec, and meanwhile the
+  // file cannot be run. The lock lasts just as long.
+  const Descriptor again(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  flock(again.get(), LOCK_SH);
 }
 
 }  // namespace
 
+std::optional<mode_t> mode_of(const std::string& path) {
+  struct stat status{};
+  if (path == "-" || stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  return (status.st_mode & 0777) | S_IRUSR;
+}
+
 CandidateCommand::CandidateCommand(std::vector<std::string> words, const std::string& input, bool for_shell)
-    : words_(std::move(words)), file_name_(candidate_name(input)), for_shell_(for_shell) {
+    : words_(std::move(words)),
+      file_name_(candidate_name(input)),
+      mode_(mode_of(input)),
+      for_shell_(for_shell) {
   for (const std::string& entry : mentioned_entries(words_)) {
     if (entry != file_name_) linked_.push_back(fs::absolute(entry));
   }
@@ -103,7 +121,7 @@ Finished CandidateCommand::run(const std::string& folder, std::string_view conte
                                const Budget& budget) const {
   fs::create_directory(folder);
   const std::string path = fs::path(folder) / file_name_;
-  write_candidate(path, content);
+  write_candidate(path, content, mode_);
   for (const std::string& target : linked_) fs::create_symlink(target, folder / fs::path(target).filename());
   Program program{words_, folder, {"TMPDIR=" + folder, "PWD=" + folder}};
   for (std::string& word : program.words)

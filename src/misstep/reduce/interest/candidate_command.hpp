@@ -1,5 +1,8 @@
 #pragma once
 
+#include <sys/types.h>
+
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,11 +11,15 @@
 
 namespace misstep {
 
+/// The permissions of `path`, if it is a regular file.
+[[nodiscard]] std::optional<mode_t> mode_of(const std::string& path);
+
 /// A command that the user typed in one folder, and that is run on each candidate in a new one.
 ///
-/// That folder holds the candidate under the name of the file `input`, and is also TMPDIR. `{}`, or the path
-/// of `input`, stands for the candidate; without either it is the standard input. Other files that the
-/// command names by a relative path are still found: the path is made absolute, or the folder gets a link.
+/// That folder holds the candidate with the name and mode of the file `input`, and is also TMPDIR. `{}`, or
+/// the path of `input`, stands for the candidate; without either it is the standard input. Other files that
+/// the command names by a relative path are still found: the path is made absolute, or the folder gets a
+/// link.
 class CandidateCommand {
  public:
   [[nodiscard]] static CandidateCommand of_words(std::vector<std::string> words, const std::string& input);
@@ -31,6 +38,7 @@ class CandidateCommand {
 
   std::vector<std::string> words_;
   std::string file_name_;
+  std::optional<mode_t> mode_;
   bool for_shell_;
   std::vector<std::string> linked_;  // absolute paths
 };

@@ -22,14 +22,14 @@ constexpr Exit kShellFoundNothing{.status = 127};
 
 void check_fit(const Criteria& criteria) {
   if (criteria.script.empty() == criteria.command.empty()) {
-    throw UsageError("say what is interesting with one of `--test SCRIPT` and `-- COMMAND {}`");
+    throw UsageError("say what is interesting with either `test SCRIPT` or a command");
   }
   if (!criteria.differs_from.empty() && (!criteria.script.empty() || criteria.slower_than)) {
     throw UsageError(
-        "--differs-from compares with `-- COMMAND {}`; it goes with neither --test nor --slower-than");
+        "`differs_from` compares with the command; it goes with neither `test` nor `slower_than`");
   }
   if (criteria.slower_than && criteria.timeout)
-    throw UsageError("--slower-than ends each run itself; leave out --timeout");
+    throw UsageError("`slower_than` ends each run itself; leave out `timeout`");
 }
 
 std::vector<CandidateCommand> commands_of(const Criteria& criteria, const std::string& path) {
@@ -63,7 +63,7 @@ Interestingness::Interestingness(Criteria criteria, const std::string& path, con
   if (!criteria_.grep) return;
   pattern_ = std::make_unique<const RE2>("(?m)" + *criteria_.grep, RE2::Quiet);
   if (!pattern_->ok()) {
-    throw UsageError(fmt::format("--grep {} is no pattern: {}", excerpt(*criteria_.grep),
+    throw UsageError(fmt::format("`grep` {} is no pattern: {}", excerpt(*criteria_.grep),
                                  replace_all(pattern_->error(), "(?m)", "")));
   }
 }
@@ -103,7 +103,7 @@ std::string Interestingness::objection(const Runs& runs) const {
     if (first.seconds <= limit_)
       return fmt::format("the run ended after {:.3f} s{}", first.seconds, last_words(first));
   } else if (!runs.back().exit) {
-    return fmt::format("the run was cut off after {:.3g} s; if that is the failure, use --slower-than",
+    return fmt::format("the run was cut off after {:.3g} s; if that is the failure, use `slower_than`",
                        limit_);
   } else if (!criteria_.script.empty() && !first.ok()) {
     return fmt::format("the script ended with {}{}", first.exit->text(), last_words(first));
@@ -136,7 +136,7 @@ Interestingness::Runs Interestingness::run_original(std::string_view original) {
       std::async(std::launch::async, [&] { return run(original, std::atomic<bool>{false}); });
   if (limit_ == Budget::kForever && running.wait_for(kLongFirstRun) == std::future_status::timeout) {
     budget_.note(
-        "Still waiting for the test on the original. If a hang is the failure, use --slower-than SECONDS.");
+        "Still waiting for the test on the original. If a hang is the failure, use `slower_than SECONDS`.");
   }
   Runs runs = running.get();
   budget_.check();

@@ -43,8 +43,7 @@ Module without_statements(const Module& module, std::span<const std::size_t> dro
 
 Expr name_of(const Statement& declaration, std::string_view name) {
   const Expr& value = declaration.value;
-  const Type variable_type = value->parts.empty() ? Type::kBoolean : Type::kScalar;
-  return leaf(Op::kName, name, is_variable(declaration) ? variable_type : value->type);
+  return leaf(Op::kName, name, is_variable(declaration) ? value_type(*value) : value->type);
 }
 
 Module fix(const Module& module, std::span<const std::size_t> variables, Fixed fixed) {
@@ -52,9 +51,7 @@ Module fix(const Module& module, std::span<const std::size_t> variables, Fixed f
   for (const std::size_t index : variables) {
     const Statement& variable = module.statements[index];
     const bool high = fixed == Fixed::kMixed ? images.size() % 2 == 1 : fixed == Fixed::kHigh;
-    const std::vector<Expr>& values = variable.value->parts;
-    images[variable.name] =
-        values.empty() ? Simplifier(module.digits).constant(high) : (high ? values.back() : values.front());
+    images[variable.name] = value_of_type(*variable.value, high, module.digits);
   }
   for (const Statement& statement : module.statements) {
     const bool starts = statement.kind == Kind::kInit && statement.value->op == Op::kConstant;
@@ -68,18 +65,12 @@ std::optional<Module> merge(const Module& module, const Statement& gone, const S
                             bool negated) {
   const Expr image = name_of(kept, kept.name);
   if (gone.section != kept.section || !same(gone.value, kept.value)) return std::nullopt;
+  if (gone.value->op == Op::kArrayType) return std::nullopt;
   if (negated && image->type != Type::kBoolean) return std::nullopt;
   Module merged =
       replace_names(module, {{gone.name, negated ? Simplifier(module.digits).negate(image) : image}});
   if (dependencies(merged.statements).circular) return std::nullopt;
   return merged;
-}
-
-/// a to z, then a1 to z1, and so on. None is a keyword.
-std::string short_name(std::size_t number) {
-  constexpr std::size_t kLetters = 26;
-  const std::string letter(1, static_cast<char>('a' + number % kLetters));
-  return number < kLetters ? letter : letter + std::to_string(number / kLetters);
 }
 
 Module rename(const Module& module, std::span<const std::size_t> named) {
@@ -117,6 +108,12 @@ std::size_t tokens_of(const Node& node) {
 }
 
 }  // namespace
+
+std::string short_name(std::size_t number) {
+  constexpr std::size_t kLetters = 26;
+  const std::string letter(1, static_cast<char>('a' + number % kLetters));
+  return number < kLetters ? letter : letter + std::to_string(number / kLetters);
+}
 
 Weight weight(const Module& module) {
   Weight total{};

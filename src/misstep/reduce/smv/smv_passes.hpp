@@ -10,6 +10,9 @@ namespace misstep::smv {
 /// Tokens of the printed file, but for brackets and headings; then variables; the length of names; and nodes.
 [[nodiscard]] Weight weight(const Module& module);
 
+/// a to z, then a1 to z1, and so on. None is a keyword.
+[[nodiscard]] std::string short_name(std::size_t number);
+
 enum class Fixed {
   kLow,   ///< false, or the first value of the type
   kHigh,  ///< true, or the last value

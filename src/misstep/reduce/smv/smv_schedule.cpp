@@ -1,8 +1,12 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "misstep/base/text.hpp"
 #include "misstep/reduce/reducer.hpp"
 #include "misstep/reduce/smv/smv_edit.hpp"
+#include "misstep/reduce/smv/smv_mend.hpp"
+#include "misstep/reduce/smv/smv_modular_passes.hpp"
 #include "misstep/reduce/smv/smv_passes.hpp"
 
 namespace misstep {
@@ -10,16 +14,25 @@ namespace {
 
 using smv::Fixed;
 using smv::Module;
+using smv::Program;
 using Passes = std::vector<Pass<Module>>;
 
 /// How far apart two variables may be declared to be merged. It keeps a round linear in the model.
 constexpr std::size_t kSmvVariableReach = 12;
 
 Reducer::Counts counts(const Module& module) {
-  const auto variables = std::count_if(
-      module.statements.begin(), module.statements.end(),
-      [](const smv::Statement& statement) { return statement.kind == smv::Statement::Kind::kVariable; });
+  const auto variables =
+      std::ranges::count(module.statements, smv::Statement::Kind::kVariable, &smv::Statement::kind);
   return {{"statement", module.statements.size()}, {"variable", variables}};
+}
+
+Reducer::Counts counts(const Program& program) {
+  Reducer::Counts total = counts(Module());
+  for (const Module& module : program) {
+    const Reducer::Counts own = counts(module);
+    for (std::size_t unit = 0; unit < own.size(); ++unit) total[unit].second += own[unit].second;
+  }
+  return total;
 }
 
 /// With `prune`, each candidate also loses what its move left without influence. That saves a test for each
@@ -47,20 +60,12 @@ void search(Shrinker<Module>& shrinker, bool prune) {
                    {smv::shorten_names()}});
 }
 
-}  // namespace
+constexpr std::string_view kStatementUnits = "assignment, constraint or property";
 
-bool reduce_smv(Reducer& reducer) {
-  Module module = smv::parse(reducer.text(), reducer.name());
-  if (!reducer.adopt(smv::print(module))) {
-    reducer.note_lost_failure("reducing it as text");
-    return false;
-  }
+void reduce_flat(Reducer& reducer, Module module) {
   Shrinker<Module> shrinker = reducer.shrinker<Module>(std::move(module), smv::print, smv::weight, counts);
   shrinker.offer("simplify", smv::simplified(shrinker.best()));
-  if (reducer.ddmin()) {
-    shrinker.ddmin(smv::fix_variables(Fixed::kHigh));
-    return true;
-  }
+  if (reducer.ddmin()) return shrinker.ddmin(smv::fix_variables(Fixed::kHigh));
   const Module pruned = smv::pruned(shrinker.best());
   if (smv::weight(pruned) == smv::weight(shrinker.best()) || shrinker.offer("prune", pruned))
     search(shrinker, true);
@@ -71,8 +76,65 @@ bool reduce_smv(Reducer& reducer) {
         fmt::format("{}: simplifying loses the failure, so an unsimplified expression is left",
                     printable(reducer.name())));
   }
-  if (shrinker.is_minimal(smv::drop_statements()))
-    reducer.result().minimal_in = "assignment, constraint or property";
+  if (shrinker.is_minimal(smv::drop_statements())) reducer.result().minimal_in = kStatementUnits;
+}
+
+/// Returns whether the best model is flat now.
+bool try_flattening(Shrinker<Program>& shrinker) {
+  if (const auto flat = smv::flattened(shrinker.best())) {
+    if (!smv::is_flat(*flat) || !shrinker.offer("flatten", Program{smv::pruned(flat->front())}))
+      shrinker.offer("flatten", flat);
+  }
+  return smv::is_flat(shrinker.best());
+}
+
+/// Works on the modules as they are written, since a module with many instances is shorter than they are, and
+/// the failure may need it. Stops as soon as the flat model is smaller and fails too: more moves are safe
+/// there.
+Program reduce_modular(Reducer& reducer, Program program) {
+  using smv::in_each_module;
+  Shrinker<Program> shrinker =
+      reducer.shrinker<Program>(std::move(program), smv::print, smv::program_weight, counts);
+  Program simple = shrinker.best();
+  for (Module& module : simple) module = smv::simplified(module);
+  shrinker.offer("simplify", smv::mended(shrinker.best(), simple));
+  if (reducer.ddmin()) {
+    shrinker.ddmin(smv::drop_declarations(true));
+    return shrinker.best();
+  }
+  const Pass<Program> statements = in_each_module(smv::drop_statements());
+  const std::vector<std::vector<Pass<Program>>> halved{
+      {smv::drop_modules(), smv::drop_instances(), smv::drop_processes()},
+      {statements, smv::drop_declarations(false), smv::drop_declarations(true)},
+      {smv::drop_modules(), smv::drop_instances(), smv::drop_processes(), smv::shorten_components()}};
+  const std::vector<Pass<Program>> single{
+      smv::narrow_arrays(), in_each_module(smv::inline_defines()), in_each_module(smv::drop_constants()),
+      in_each_module(smv::replace_subexpressions()), in_each_module(smv::merge_variables(kSmvVariableReach))};
+  for (Weight before{}; before != smv::program_weight(shrinker.best());) {
+    before = smv::program_weight(shrinker.best());
+    for (const std::vector<Pass<Program>>& passes : halved) {
+      if (try_flattening(shrinker)) return shrinker.best();
+      shrinker.halve(passes);
+    }
+    for (const Pass<Program>& pass : single) {
+      if (try_flattening(shrinker)) return shrinker.best();
+      shrinker.each(pass);
+    }
+  }
+  if (shrinker.is_minimal(statements)) reducer.result().minimal_in = kStatementUnits;
+  return shrinker.best();
+}
+
+}  // namespace
+
+bool reduce_smv(Reducer& reducer) {
+  Program program = smv::parse(reducer.text(), reducer.name());
+  if (!reducer.adopt(smv::print(program))) {
+    reducer.note_lost_failure("reducing it as text");
+    return false;
+  }
+  if (!smv::is_flat(program)) program = reduce_modular(reducer, std::move(program));
+  if (smv::is_flat(program)) reduce_flat(reducer, std::move(program.front()));
   return true;
 }
 

@@ -47,12 +47,7 @@ Expr distinct_elements(const Node& node, const std::vector<Expr>& parts) {
 
 }  // namespace
 
-Expr Simplifier::constant(bool value) const {
-  static const Expr kConstants[2][2] = {
-      {leaf(Op::kConstant, "FALSE", Type::kBoolean), leaf(Op::kConstant, "TRUE", Type::kBoolean)},
-      {leaf(Op::kConstant, "0", Type::kBoolean), leaf(Op::kConstant, "1", Type::kBoolean)}};
-  return kConstants[digits_ ? 1 : 0][value ? 1 : 0];
-}
+Expr Simplifier::constant(bool value) const { return truth_constant(value, digits_); }
 
 Expr Simplifier::negate(const Expr& expr) const {
   if (const auto value = truth(expr)) return constant(!*value);
@@ -148,6 +143,9 @@ Expr Simplifier::arithmetic(const Node& node, const std::vector<Expr>& parts) co
 }
 
 Expr Simplifier::fold(const Node& node, const std::vector<Expr>& parts) const {
+  const bool passes_on = node.op == Op::kChoose || node.op == Op::kCase || node.op == Op::kNext;
+  const auto is_opaque = [](const Expr& part) { return part->type == Type::kOpaque; };
+  if (!passes_on && std::ranges::any_of(parts, is_opaque)) return nullptr;
   switch (node.op) {
     case Op::kNot:
       return negate(parts[0]);
@@ -184,7 +182,7 @@ Expr Simplifier::fold(const Node& node, const std::vector<Expr>& parts) const {
 
 Expr Simplifier::rebuild(const Node& node, std::vector<Expr> parts) const {
   Expr folded = fold(node, parts);
-  return folded ? folded : apply(node.op, node.text, std::move(parts));
+  return folded ? folded : with_parts(node, std::move(parts));
 }
 
 Expr Simplifier::simplify(const Expr& expr) const {

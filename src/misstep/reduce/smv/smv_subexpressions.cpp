@@ -11,9 +11,27 @@ namespace {
 enum class Replacement { kFalse, kTrue, kFront, kBack, kGuard, kDual, kSimplified, kCount };
 constexpr auto kReplacements = static_cast<std::size_t>(Replacement::kCount);
 
+bool is_like_its_parts(const Node& node) {
+  switch (node.op) {
+    case Op::kIndex:
+    case Op::kField:
+    case Op::kConcatenation:
+    case Op::kBits:
+    case Op::kCall:
+    case Op::kList:
+    case Op::kPsl:
+    case Op::kInstance:
+    case Op::kProcess:
+      return false;
+    default:
+      return true;
+  }
+}
+
 /// The first or last value that `node` is made from; of a long list, the first or last half.
 Expr side(const Node& node, bool front, const Simplifier& simplifier) {
   const std::vector<Expr>& parts = node.parts;
+  if (!is_like_its_parts(node) || (node.op == Op::kShift && !front)) return nullptr;
   if (node.op == Op::kAnd || node.op == Op::kOr || node.op == Op::kSet) {
     const auto middle = parts.begin() + std::max<std::ptrdiff_t>(std::ssize(parts) / 2, 1);
     std::vector<Expr> half(front ? parts.begin() : middle, front ? middle : parts.end());
@@ -27,7 +45,7 @@ Expr side(const Node& node, bool front, const Simplifier& simplifier) {
 Expr dual(const Expr& expr, const Simplifier& simplifier) {
   const bool negated = expr->op == Op::kNot;
   const Node& inner = negated ? *expr->parts[0] : *expr;
-  if (inner.op != Op::kAnd && inner.op != Op::kOr) return nullptr;
+  if ((inner.op != Op::kAnd && inner.op != Op::kOr) || inner.type != Type::kBoolean) return nullptr;
   std::vector<Expr> parts = inner.parts;
   for (Expr& part : parts) part = simplifier.negate(part);
   const Expr other = simplifier.rebuild({.op = inner.op == Op::kAnd ? Op::kOr : Op::kAnd}, std::move(parts));
