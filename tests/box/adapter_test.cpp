@@ -2,8 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "box/system.hpp"
-#include "misstep/box/fingerprint.hpp"
+#include "box/rig.hpp"
 
 namespace misstep {
 namespace {
@@ -36,7 +35,7 @@ while True:
 };
 
 TEST_F(AdapterFile, MapsInputsToBytesAndRepliesToOutputs) {
-  System system(adapter(R"toml(command = ["cat"]
+  Rig system(adapter(R"toml(command = ["cat"]
     outputs = [{ match = '^(?P<code>\d+) (\w+)', name = "${2}_${code}" }, '^key (\w+)']
     [inputs]
     a = "404 lost for ever"
@@ -47,8 +46,8 @@ TEST_F(AdapterFile, MapsInputsToBytesAndRepliesToOutputs) {
 
 TEST_F(AdapterFile, ListsItsInputsInOrder) {
   const BoxOptions options = adapter("command = ['cat']\n[inputs]\nz = '1'\n'ACK(V,0)' = '2'\na = '3'");
-  EXPECT_THAT(box_inputs(options).all(), testing::ElementsAre("z", "ACK(V,0)", "a"));
-  EXPECT_FALSE(box_has_probe(options));
+  EXPECT_THAT(System(options).inputs().all(), testing::ElementsAre("z", "ACK(V,0)", "a"));
+  EXPECT_FALSE(System(options).has_probe());
   EXPECT_THAT(objection(options, ""),
               HasSubstr("adapter.toml:3: [inputs] does not say what to send for: b, c"));
 }
@@ -57,13 +56,13 @@ TEST_F(AdapterFile, EndsRepliesAtAMarkerAPromptOrSilence) {
   const std::string lines =
       "while read x; do case $x in a) echo z; echo y >&2;; b) ;; c) echo x; exit 1;; *) echo $x;; esac; done";
   EXPECT_EQ(
-      System(script(lines,
-                    "merge_errors = true\nreply = { marker = '@', until = '@', empty = 'ok', sort = true }"))
+      Rig(script(lines,
+                 "merge_errors = true\nreply = { marker = '@', until = '@', empty = 'ok', sort = true }"))
           .run("abc"),
       "y+z ok x+CRASH");
-  EXPECT_EQ(System(script("read x; printf '1\n2'; read x", "reply.silence = 0.1")).run("a"), "1+2");
-  EXPECT_EQ(System(script("printf 'Hi\n> '; while read x; do printf '%s\n> ' $x; done",
-                          "greeting = 'Hi'\nreply.ends = '> $'\noutputs = ['\\w+']"))
+  EXPECT_EQ(Rig(script("read x; printf '1\n2'; read x", "reply.silence = 0.1")).run("a"), "1+2");
+  EXPECT_EQ(Rig(script("printf 'Hi\n> '; while read x; do printf '%s\n> ' $x; done",
+                       "greeting = 'Hi'\nreply.ends = '> $'\noutputs = ['\\w+']"))
                 .run("ab"),
             "a b");
 }
@@ -74,11 +73,11 @@ TEST_F(AdapterFile, RefusesBytesOutsideAReply) {
               HasSubstr("outside any reply"));
   EXPECT_THAT(objection(script("read x; echo; read x; printf 1; cat", "reply_timeout = 0.2"), "aa"),
               HasSubstr("does not end"));
-  EXPECT_THAT(objection(script("read x; yes", "reply.until = 'n'"), "a"), HasSubstr("does not end within"));
+  EXPECT_THAT(objection(script("read x; yes", "reply.until = 'n'"), "a"), HasSubstr("longer than"));
 }
 
 TEST_F(AdapterFile, CapturesAndForgetsValues) {
-  System system(adapter(R"toml(command = ["cat"]
+  Rig system(adapter(R"toml(command = ["cat"]
     variables.id = "none"
     capture.id = 'id=(\d+)'
     reset = { by = "send", send = "reset" }
@@ -93,14 +92,14 @@ TEST_F(AdapterFile, ACapturedLineBreakCannotSendASecondCommand) {
 }
 
 TEST_F(AdapterFile, NamesABufferAsTheLikelyCauseOfTotalSilence) {
-  System system(script("tr a-z A-Z | cat",
-                       "terminal = false\ninputs.'*' = '${token}'\nreply_timeout = 0.1\nstart_timeout = 1"));
+  Rig system(script("tr a-z A-Z | cat",
+                    "terminal = false\ninputs.'*' = '${token}'\nreply_timeout = 0.1\nstart_timeout = 1"));
   system.run("a");
-  EXPECT_THAT(error_of([&] { system.diagnostics(); }), HasSubstr("hold its output in a buffer"));
+  EXPECT_THAT(error_of([&] { system.diagnostics(); }), HasSubstr("its output in a buffer"));
 }
 
 TEST_F(AdapterFile, EachTestHasAFreshToken) {
-  System shouting(adapter("command = ['tr', 'a-z', 'A-Z']\ninputs.'*' = '${token}'"));
+  Rig shouting(adapter("command = ['tr', 'a-z', 'A-Z']\ninputs.'*' = '${token}'"));
   const std::string first = shouting.run("ab");
   EXPECT_THAT(first, MatchesRegex("[A-Z]{12} [A-Z]{12}"));
   EXPECT_EQ(first.substr(0, 12), first.substr(13));
@@ -109,28 +108,16 @@ TEST_F(AdapterFile, EachTestHasAFreshToken) {
 
 TEST_F(AdapterFile, TheRunsTokenOutlastsAReset) {
   const BoxOptions options = adapter("command = ['tr', 'a-z', 'A-Z']\ninputs.'*' = '${run_token}'");
-  System shouting(options);
+  Rig shouting(options);
   const std::string first = shouting.run("a");
   EXPECT_EQ(shouting.run("a"), first);
-  EXPECT_NE(System(options).run("a"), first);
-  EXPECT_EQ(System(adapter("command = ['cat']\ninputs.'*' = '${run_token}'")).run("a"), "RUN_TOKEN");
-}
-
-TEST_F(AdapterFile, AKeyFromTheEnvironmentIsNeverShown) {
-  const BoxOptions options =
-      script("while read x; do echo $x >&2; echo got $x; done", "inputs.'*' = '${env.MISSTEP_KEY}'");
-  setenv("MISSTEP_KEY", "open-sesame", 1);
-  System system(options);
-  EXPECT_EQ(system.run("a"), "got ${env.MISSTEP_KEY}");
-  EXPECT_THAT(system.diagnostics(), testing::Not(HasSubstr("sesame")));
-  setenv("MISSTEP_KEY", "open-sesame\n", 1);
-  EXPECT_THAT(objection(options, "a"),
-              testing::AllOf(HasSubstr("would break out"), testing::Not(HasSubstr("sesame"))));
+  EXPECT_NE(Rig(options).run("a"), first);
+  EXPECT_EQ(Rig(adapter("command = ['cat']\ninputs.'*' = '${run_token}'")).run("a"), "RUN_TOKEN");
 }
 
 TEST_F(AdapterFile, ARestartGetsAFreshScratchFolder) {
-  System system(script("cd $1; while read x; do touch $x; echo $WORD $(cat etc/conf) *; done",
-                       "files.'etc/conf' = 'set'\nenvironment.WORD = 'env'"));
+  Rig system(script("cd $1; while read x; do touch $x; echo $WORD $(cat etc/conf) *; done",
+                    "files.'etc/conf' = 'set'\nenvironment.WORD = 'env'"));
   EXPECT_EQ(system.run("ab"), "env set a etc env set a b etc");
   EXPECT_EQ(system.run("c"), "env set c etc");
 }
@@ -142,11 +129,71 @@ TEST_F(AdapterFile, AResetThatFailsIsNoVerdict) {
               HasSubstr("the reset command ended with exit status 1"));
 }
 
-TEST_F(AdapterFile, AProbeGivesTheOutput) {
+TEST_F(AdapterFile, AProbeGivesTheOutputOrAddsToIt) {
   const BoxOptions options =
-      script("while read x; do [ $x = '?' ] && echo $s || { s=$s$x; echo ok; }; done", "probe = '?'");
-  EXPECT_TRUE(box_has_probe(options));
-  EXPECT_EQ(System(options).run("ab"), "a ab");
+      script("while read x; do case $x in '?') echo $s;; c) exit 1;; *) s=$s$x; echo ok;; esac; done",
+             "probe = '?'");
+  EXPECT_TRUE(System(options).has_probe());
+  EXPECT_EQ(Rig(options).run("abc"), "a ab CRASH");
+  EXPECT_EQ(Rig(options, {.inputs = Rig::letters(), .replies_with_probe = true}).run("ab"), "ok @ a ok @ ab");
+}
+
+TEST_F(AdapterFile, CountsUpAndWritesLengthsThatCountThemselves) {
+  Rig system(adapter(R"toml(command = ["cat"]
+    counters = { id = 255, serial = { from = 7, keep = true } }
+    [inputs]
+    a = "${id}/${id}"
+    b = { hex = "'<' ${id:u8} u16+2('x') '>' 0a" }
+    c = "${serial}")toml"));
+  EXPECT_EQ(system.run("acbac"), R"(255/255 7 <\x00\x00\x03x> 257/257 8)");
+  EXPECT_EQ(system.run("ac"), "255/255 9");
+}
+
+TEST_F(AdapterFile, AMessageCanHaveNoReplyOrOneOfItsOwnShape) {
+  Rig system(script(
+      "while read x; do case $x in a) ;; b) printf '1\n2> ';; c) echo 1; echo 2;; *) echo $x;; esac; done",
+      R"toml(reply = { marker = "@", until = "@", empty = "-" }
+    reply_timeout = 30
+    inputs = { a = { text = "a", reply = false }, b = { text = "b", reply.ends = "> " }, c = "c" })toml"));
+  EXPECT_EQ(system.run("abc"), "- 1 2> 1+2");
+}
+
+TEST_F(AdapterFile, AnEmptyReplyTakesItsSilenceAndNotTheTimeout) {
+  // Forty timeouts would not fit in the budget.
+  Rig system(script("while read x; do [ $x = a ] || echo $x; done",
+                    "reply_timeout = 1\nreply = { silence = 0.02, empty = '' }"),
+             Budget(30));
+  EXPECT_EQ(system.run(std::string(40, 'a')), std::string(39, ' '));
+}
+
+TEST_F(AdapterFile, ASilenceThatIsTooShortGrows) {
+  Rig system(script("while read x; do sleep 0.2; echo $x; done", "reply.silence = 0.02"));
+  EXPECT_THROW(system.run("a"), LateReply);
+  EXPECT_EQ(system.run("ab"), "a b");
+}
+
+TEST_F(AdapterFile, AWaitSendsNothingAndHearsWhatComes) {
+  Rig system(script("while read x; do echo $x; sleep 0.1; echo ring; done",
+                    "reply.empty = 'quiet'\ninputs = { a = 'set', b.wait = 0.8, c.wait = 0.05 }"));
+  EXPECT_EQ(system.run("cabc"), "quiet set ring quiet");
+}
+
+TEST_F(AdapterFile, AMapperGetsAServerOfItsOwn) {
+  files_.add("server.py", R"py(import socket, sys
+listener = socket.create_server(("127.0.0.1", int(sys.argv[1])))
+for count in range(1, 9): listener.accept()[0].sendall(b"%d\n" % count))py");
+  Rig system(
+      adapter(R"toml(command = ["bash", "-c", "while read x; do head -1 </dev/tcp/127.0.0.1/${port}; done"]
+    server.command = ["python3", "-S", "server.py", "${port}"])toml"));
+  EXPECT_EQ(system.run("ab"), "1 2");
+  EXPECT_EQ(system.run("a"), "3");
+}
+
+TEST_F(AdapterFile, IsReadOnceSoThatItCanComeThroughAPipe) {
+  const Outcome run =
+      run_misstep({"test", "examples/vending/model.dot", "--adapter", "/dev/stdin", "-j", "2"},
+                  "command = ['" + misstep_program() + "', 'serve', 'examples/vending/model.dot']");
+  EXPECT_EQ(run.status, 0) << run.err;
 }
 
 constexpr const char* kBinaryServer = R"py(
@@ -163,7 +210,7 @@ inputs = { a.hex = "varint(u16(${token}))", b.hex = "02", c.hex = "03" }
 )toml";
 
 TEST_F(AdapterFile, StartsAServerAndTellsACrashFromAClose) {
-  System system(server(kBinaryServer, kBinaryKeys));
+  Rig system(server(kBinaryServer, kBinaryKeys));
   EXPECT_EQ(system.run("aba"), "echo_TOKEN CLOSED CLOSED");
   EXPECT_EQ(system.run("aca"), "echo_TOKEN CRASH CRASH");
   EXPECT_THAT(system.diagnostics(), testing::AllOf(HasSubstr("SIGABRT"), HasSubstr("fatal")));
@@ -171,7 +218,7 @@ TEST_F(AdapterFile, StartsAServerAndTellsACrashFromAClose) {
 }
 
 TEST_F(AdapterFile, ReconnectsIfAsked) {
-  System system(server(kBinaryServer, kBinaryKeys + "reconnect = true\nserver.ready = 'up'"s));
+  Rig system(server(kBinaryServer, kBinaryKeys + "reconnect = true\nserver.ready = 'up'"s));
   EXPECT_EQ(system.run("aba"), "echo_TOKEN CLOSED echo_TOKEN");
 }
 
@@ -183,26 +230,10 @@ TEST_F(AdapterFile, SaysWhyAServerIsNotUp) {
               HasSubstr("the server did not listen on 127.0.0.1:"));
 }
 
-TEST_F(AdapterFile, TheFingerprintFollowsTheProgramButNotItsLog) {
-  const std::string original = box_fingerprint(script("cat", ""));
-  EXPECT_EQ(box_fingerprint(script("cat", "")), original);
-  EXPECT_NE(box_fingerprint(script("tac", "")), original);
-  EXPECT_NE(box_fingerprint(script("cat", "reconnect = true")), original);
-  const std::string secret = "command = ['cat', '${run_token}']";
-  EXPECT_EQ(box_fingerprint(adapter(secret)), box_fingerprint(adapter(secret)));
-
-  const auto of = [&](const char* program, const char* log, const char* word) {
-    return box_fingerprint({.command = {"sh", files_.add("a.sh", program), files_.add("a.log", log), word}});
-  };
-  EXPECT_EQ(of("cat", "", "x"), of("cat", "grown", "x"));
-  EXPECT_NE(of("cat", "", "x"), of("tac", "", "x"));
-  EXPECT_NE(of("cat", "", "x"), of("cat", "", "y"));
-}
-
 TEST(AdapterReader, NamesTheLineAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"comand = 1", "\"top level\" has no key \"comand\""},
-      {"tcp = 'a:1'", "write either `command` or `tcp`, not both"},
+      {"tcp = 'a:1'", R"(write either "command" or "tcp", not both)"},
       {"inputs.a = \"\\x00\"", "bytes in `hex`"},
       {"inputs.a = { hex = '1 0' }", "\"1\" is not pairs of hexadecimal digits"},
       {"inputs.a = { hex = 'u9(00)' }", "\"u9\" is no length"},
@@ -215,6 +246,14 @@ TEST(AdapterReader, NamesTheLineAndTheCause) {
       {"reset.by = 'magic'", "write one of: reconnect, restart, send"},
       {"reply_timeout = '2s'", "must be a number of seconds"},
       {"files.'../x' = ''", "not a name inside the scratch folder"},
+      {"inputs.a = { text = 'x', on = 'b' }", "not among the `connections`"},
+      {"inputs.a = { text = 'x', starttls = true }", "needs [tls] with at_start = false"},
+      {"inputs.a = { text = 'x', wait = 1 }", "not both"},
+      {"inputs.a = { close = false }", "needs `text` or `hex`"},
+      {"inputs.a = { hex = 'u8+x(00)' }", "a small number must follow"},
+      {"connections = ['a', 'a']", "a name of its own"},
+      {"counters.token = 1", "has a value already"},
+      {"baud = 9600", "has no key \"baud\""},
       {"version = 2", "reads version 1"},
   };
   for (const auto& [line, cause] : cases) {

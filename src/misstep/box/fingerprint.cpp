@@ -1,103 +1,176 @@
 #include "misstep/box/fingerprint.hpp"
 
 #include <fmt/core.h>
+#include <openssl/evp.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
+#include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <map>
+#include <set>
+#include <sstream>
 
 #include "misstep/base/text.hpp"
-#include "misstep/box/adapter/adapter.hpp"
+#include "misstep/box/adapter/place.hpp"
+#include "misstep/box/adapter_box.hpp"
+#include "misstep/box/code_files.hpp"
 
 namespace misstep {
 namespace {
 
 namespace fs = std::filesystem;
 
-bool is_file(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
+/// 64-bit FNV-1a.
+std::string short_hash(std::string_view bytes) {
+  std::uint64_t hash = 0xcbf29ce484222325U;
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3U;
+  return fmt::format("{:016x}", hash);
+}
+
+/// It is quick on large programs, and a key cannot be worked out from it.
+std::string sha256(std::istream&& bytes) {  // NOLINT(cppcoreguidelines-rvalue-reference-param-not-moved)
+  const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
+  EVP_DigestInit(context.get(), EVP_sha256());
+  for (std::array<char, 1 << 16> buffer; bytes.read(buffer.data(), buffer.size()).gcount() > 0;)
+    EVP_DigestUpdate(context.get(), buffer.data(), static_cast<std::size_t>(bytes.gcount()));
+  std::array<unsigned char, 32> digest{};
+  EVP_DigestFinal(context.get(), digest.data(), nullptr);
+  return {digest.begin(), digest.end()};
 }
 
 bool is_written_by_runs(const fs::path& path) {
   static constexpr std::array kEndings{"log", "err", "pid", "lock", "tmp", "db", "sqlite", "sqlite3", "rdb"};
   const std::string name = lower(path.filename().string());
-  return std::find(kEndings.begin(), kEndings.end(), name.substr(name.rfind('.') + 1)) != kEndings.end();
+  return std::ranges::count(kEndings, name.substr(name.rfind('.') + 1)) > 0;
 }
 
-fs::path find_program(const std::string& word, const fs::path& folder) {
-  const char* const search = std::getenv("PATH");
-  if (word.find('/') != std::string::npos || search == nullptr) return folder / word;
-  for (const std::string_view entry : split(search, ':')) {
-    fs::path candidate = folder / entry / word;
-    if (is_file(candidate) && access(candidate.c_str(), X_OK) == 0) return candidate;
+std::vector<pid_t> all_processes() {
+  std::vector<pid_t> ids;
+  std::error_code ignored;
+  for (const fs::directory_entry& entry : fs::directory_iterator("/proc", ignored)) {
+    if (const auto id = parse_integer(entry.path().filename().string()))
+      ids.push_back(static_cast<pid_t>(*id));
   }
-  return {};
+  return ids;
 }
 
-/// 64-bit FNV-1a over a sequence of texts and files.
-class Digest {
- public:
-  void add(std::string_view text) {
-    mix(text);
-    mix(fmt::format(":{};", text.size()));
+/// `roots` and their descendants, each with its state as in proc(5).
+std::map<pid_t, char> family_of(const std::vector<pid_t>& roots) {
+  std::multimap<pid_t, std::pair<pid_t, char>> children;
+  for (const pid_t id : all_processes()) {
+    std::string line;
+    std::getline(std::ifstream(fmt::format("/proc/{}/stat", id)), line);
+    std::istringstream fields(line.substr(line.rfind(')') + 1));
+    char state = 0;
+    pid_t parent = 0;
+    if (fields >> state >> parent)
+      children.insert({std::ranges::count(roots, id) > 0 ? -1 : parent, {id, state}});
   }
-
-  void add_file(const fs::path& path) {
-    if (!is_file(path)) return;
-    std::ifstream file(path, std::ios::binary);
-    std::array<char, 1 << 16> buffer;
-    while (file.read(buffer.data(), buffer.size()).gcount() > 0) {
-      mix({buffer.data(), static_cast<std::size_t>(file.gcount())});
-    }
-    add("file");
-  }
-
-  /// Files are also looked for in `--option=FILE` and in the script of `sh -c`.
-  void add_command(const std::vector<std::string>& words, const fs::path& folder) {
-    if (!words.empty()) add_file(find_program(words[0], folder));
-    for (const std::string& word : words) {
-      add(word);
-      const std::string spaced = replace_all(word, "=", " ");
-      for (const std::string_view name :
-           is_file(folder / word) ? std::vector<std::string_view>{word} : split_words(spaced)) {
-        if (!is_written_by_runs(name)) add_file(folder / name);
-      }
+  std::map<pid_t, char> family;
+  for (std::vector<pid_t> parents{-1}; !parents.empty();) {
+    const auto [first, last] = children.equal_range(parents.back());
+    parents.pop_back();
+    for (auto child = first; child != last; ++child) {
+      if (family.insert(child->second).second) parents.push_back(child->second.first);
     }
   }
+  return family;
+}
 
-  [[nodiscard]] std::string text() const { return fmt::format("{:016x}", hash_); }
-
- private:
-  void mix(std::string_view bytes) {
-    for (const char byte : bytes) hash_ = (hash_ ^ static_cast<unsigned char>(byte)) * 0x100000001b3U;
+/// The same, once they have all slept for a while: a wrapper has then started what it wraps.
+std::map<pid_t, char> settled_family(const std::vector<pid_t>& roots, double seconds, const Budget& budget) {
+  constexpr useconds_t kPause = 20'000;
+  constexpr int kQuietLooks = 4;
+  const auto is_busy = [](const auto& member) {
+    std::error_code ignored;
+    return member.second == 'R' || member.second == 'D' ||
+           fs::read_symlink(fmt::format("/proc/{}/exe", member.first), ignored).filename() == "sleep";
+  };
+  std::map<pid_t, char> family;
+  const double deadline = now() + seconds;
+  for (int quiet = 0; quiet < kQuietLooks && now() < deadline; usleep(kPause)) {
+    budget.check();
+    const std::map<pid_t, char> earlier = std::exchange(family, family_of(roots));
+    quiet = family == earlier && std::ranges::none_of(family, is_busy) ? quiet + 1 : 0;
   }
+  return family;
+}
 
-  std::uint64_t hash_ = 0xcbf29ce484222325U;
-};
-
-void add_adapter(Digest& digest, const std::string& path) {
-  const adapter::Adapter read = adapter::read_adapter(path);
-  digest.add_file(path);
-  for (const auto& [name, value] : read.variables) digest.add(value);
-  for (const std::vector<std::string>& words : read.commands())
-    digest.add_command(words, fs::path(path).parent_path());
+void add_running_servers(CodeFiles& files, const adapter::Adapter& adapter) {
+  std::set<fs::path> sockets;
+  for (std::size_t copy = 0; copy < adapter.addresses.size(); ++copy) {
+    const Address address = place_of(adapter, copy, adapter.fixed_values()).address;
+    if (!address.is_loopback()) continue;
+    for (const std::string& inode :
+         listeners(address.port, adapter.transport == adapter::Transport::kUdp ? SOCK_DGRAM : SOCK_STREAM))
+      sockets.insert("socket:[" + inode + "]");
+  }
+  if (sockets.empty()) return;
+  for (const pid_t id : all_processes()) {
+    std::error_code error;  // the process may end meanwhile
+    fs::directory_iterator descriptor(fmt::format("/proc/{}/fd", id), error);
+    for (; !error && descriptor != fs::directory_iterator(); descriptor.increment(error)) {
+      // Its libraries are left out, since a server loads more of them as it is used.
+      if (id != getpid() && sockets.contains(fs::read_symlink(*descriptor, error)))
+        files.add_process(id, false);
+    }
+  }
 }
 
 }  // namespace
 
-std::string box_fingerprint(const BoxOptions& options) {
-  Digest digest;
-  digest.add_command(options.command, {});
-  digest.add(options.tcp);
-  digest.add(options.reset_word ? "word " + *options.reset_word : "");
-  digest.add(std::to_string(options.banner_lines));
-  digest.add_file(options.against);
-  if (!options.adapter.empty()) add_adapter(digest, options.adapter);
-  return digest.text();
+std::string model_fingerprint(const std::string& name, const std::string& file) {
+  std::ostringstream text;
+  // The fixed parts keep the values that files of version 1 hold.
+  text << ":0;:0;0:1;" << std::ifstream(file, std::ios::binary).rdbuf() << "file:4;";
+  return short_hash(text.str() + name.substr(std::min(file.size(), name.size())));
 }
+
+std::string build_fingerprint(const std::shared_ptr<const adapter::Adapter>& adapter,
+                              const BoxOptions& options, const Budget& budget) {
+  std::string all;
+  const auto add = [&all](std::string_view text) { all += fmt::format("{}:{}", text.size(), text); };
+  CodeFiles files;
+  for (const std::vector<std::string>& words : adapter->commands()) {
+    for (const std::string& word : words) add(word);
+    files.add_command(words, adapter->folder);
+  }
+  add(options.tcp);
+  add(options.reset_word ? "word " + *options.reset_word : "");
+  add(fmt::format("{} {}", options.banner_lines, options.real_timers));
+  add(adapter->text);
+  for (const auto& [name, value] : adapter->variables) add(value);
+
+  if (adapter->server.empty()) add_running_servers(files, *adapter);
+  adapter::AdapterBox box(adapter, {}, false, 0, budget);
+  if (!options.no_reset && !(adapter->command.empty() && adapter->server.empty())) {
+    try {
+      box.reset();
+    } catch (const OutOfBudget&) {
+      throw;
+    } catch (const NoVerdict& failure) {  // the run itself will meet it again, and report it
+      add(failure.what());
+    }
+    for (const auto& [id, state] : settled_family(box.processes(), adapter->limits.start_seconds, budget))
+      files.add_process(id, true);
+  }
+  // Contents count, and not places: a launcher may build into a new temporary folder each time.
+  std::error_code ignored;
+  const std::string scratch = fs::canonical(box.scratch(), ignored);
+  std::set<std::string> contents;
+  for (const fs::path& path : files.paths()) {
+    budget.check();
+    if (is_written_by_runs(path) || (!scratch.empty() && path.string().starts_with(scratch))) continue;
+    contents.insert(sha256(std::ifstream(path, std::ios::binary)));
+  }
+  for (const std::string& digest : contents) add(digest);
+  return short_hash(sha256(std::istringstream(all)));
+}
+
+std::string box_fingerprint(const BoxOptions& options) { return System(options).fingerprint(Budget()); }
 
 }  // namespace misstep

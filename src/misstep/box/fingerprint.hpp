@@ -1,15 +1,27 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "misstep/box/open_box.hpp"
 
+// The two halves of `System::fingerprint`. Stored caches and checkpoints hold their values.
+
 namespace misstep {
 
-/// Sixteen hexadecimal digits that change when the system does, for caches and checkpoints. They cover the
-/// command's words, the contents of its program and of the files that its words name (but for logs and
-/// databases, which a run itself changes), the adapter with its commands, the address and the way to reset.
-/// They cannot cover libraries that a program loads, or a server that runs already.
+namespace adapter {
+struct Adapter;
+}
+
+/// Of a model that plays the system. `name` is how the user gave it, and `file` is where it was read.
+[[nodiscard]] std::string model_fingerprint(const std::string& name, const std::string& file);
+
+/// Covers the options, the adapter, the files that its commands name (but for logs and databases, which a run
+/// itself changes), and the code that its processes have loaded once they are up. Of a server that runs
+/// already, it covers the program and its scripts if that is on this machine and is the user's.
+[[nodiscard]] std::string build_fingerprint(const std::shared_ptr<const adapter::Adapter>& adapter,
+                                            const BoxOptions& options, const Budget& budget);
+
 [[nodiscard]] std::string box_fingerprint(const BoxOptions& options);
 
 }  // namespace misstep

@@ -8,7 +8,7 @@
 
 #include "misstep/base/text.hpp"
 
-namespace misstep {
+namespace misstep::adapter {
 namespace {
 
 constexpr std::size_t kKeptBytes = 2048;
@@ -48,11 +48,13 @@ void OutputTail::clear() {
   kept_.clear();
 }
 
-std::string OutputTail::text(const std::string& heading) {
+std::string OutputTail::text(const std::string& heading, const Secrets& secrets) {
   const std::lock_guard lock(mutex_);
   drain();
-  if (trim(kept_).empty()) return {};
-  const std::string plain = replace_all(trim(kept_), "\r\n", "\n");
+  // Where the start was dropped, what is left of a secret may be too short to be known.
+  const std::string safe = secrets.masked(kept_, kept_.size() < kKeptBytes ? 0 : Secrets::kPiece);
+  if (trim(safe).empty()) return {};
+  const std::string plain = replace_all(trim(safe), "\r\n", "\n");
   const std::vector<std::string_view> lines = split(plain, '\n');
   std::string text = heading;
   for (std::size_t i = lines.size() - std::min(lines.size(), kShownLines); i < lines.size(); ++i) {
@@ -61,4 +63,4 @@ std::string OutputTail::text(const std::string& heading) {
   return text;
 }
 
-}  // namespace misstep
+}  // namespace misstep::adapter

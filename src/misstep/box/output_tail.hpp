@@ -6,8 +6,9 @@
 #include <thread>
 
 #include "misstep/base/descriptor.hpp"
+#include "misstep/box/adapter/secrets.hpp"
 
-namespace misstep {
+namespace misstep::adapter {
 
 /// A pipe for children's messages that keeps only their end. A thread empties it, so a child never blocks.
 class OutputTail {
@@ -21,8 +22,8 @@ class OutputTail {
   /// What a child is given to write to.
   [[nodiscard]] int descriptor() const { return pipe_.write.get(); }
   void clear();
-  /// The last few lines, printable and indented under `heading`; empty if nothing was written.
-  [[nodiscard]] std::string text(const std::string& heading);
+  /// The last few lines, masked, printable and indented under `heading`; empty if nothing was written.
+  [[nodiscard]] std::string text(const std::string& heading, const Secrets& secrets);
 
  private:
   void drain();
@@ -35,4 +36,4 @@ class OutputTail {
   std::thread reader_;
 };
 
-}  // namespace misstep
+}  // namespace misstep::adapter

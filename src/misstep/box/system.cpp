@@ -1,28 +1,115 @@
 #include "misstep/box/system.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
 
+#include "misstep/base/input_file.hpp"
+#include "misstep/box/adapter/built_in.hpp"
+#include "misstep/box/adapter_box.hpp"
+#include "misstep/box/code_files.hpp"
 #include "misstep/box/fingerprint.hpp"
+#include "misstep/box/model_box.hpp"
 #include "misstep/formats/model_file.hpp"
 
 namespace misstep {
+namespace {
 
-System::System(BoxOptions options) : options_(std::move(options)) {}
+/// Lets a box be started, and never reset.
+class StartedOnce final : public Box {
+ public:
+  explicit StartedOnce(std::unique_ptr<Box> box) : box_(std::move(box)) {}
 
-Names System::inputs() const {
-  return options_.against.empty() ? box_inputs(options_) : read_model(options_.against).inputs;
+  void reset() override {
+    if (std::exchange(started_, true)) throw NoVerdict("this needs a reset, which `no_reset` rules out");
+    box_->reset();
+  }
+  std::string_view step(Input input) override { return box_->step(input); }
+  [[nodiscard]] bool broke() const override { return box_->broke(); }
+  void settle(bool foreseen) override { box_->settle(foreseen); }
+  std::string diagnostics() override { return box_->diagnostics(); }
+
+ private:
+  std::unique_ptr<Box> box_;
+  bool started_ = false;
+};
+
+void check_box_options(const BoxOptions& options) {
+  const bool speaks_lines = !options.command.empty() || !options.tcp.empty();
+  const int named = int{!options.command.empty()} + int{!options.tcp.empty()} +
+                    int{!options.adapter.empty()} + int{!options.against.empty()};
+  if (named != 1) {
+    throw UsageError(std::string(named == 0 ? "name the" : "name only one") +
+                     " system to test: -- COMMAND, `tcp HOST:PORT`, `adapter FILE` or `against MODEL`");
+  }
+  if (options.reset_word && options.no_reset)
+    throw UsageError("`reset` and `no_reset` contradict each other");
+  if (!speaks_lines && (options.reset_word || options.banner_lines > 0))
+    throw UsageError("`reset` and `banner` go with a command or `tcp`");
+  if (options.reply_seconds == 0.0 || options.start_seconds == 0.0 || options.reply_bytes == 0U)
+    throw UsageError("`reply_timeout`, `start_timeout` and `max_reply` must be more than 0");
 }
 
-bool System::has_probe() const { return box_has_probe(options_); }
+adapter::Adapter adapter_for(const BoxOptions& options) {
+  adapter::Adapter read =
+      options.adapter.empty() ? adapter::line_adapter(options) : adapter::read_adapter(options.adapter);
+  read.limits = {.reply_seconds = options.reply_seconds.value_or(read.limits.reply_seconds),
+                 .start_seconds = options.start_seconds.value_or(read.limits.start_seconds),
+                 .reply_bytes = options.reply_bytes.value_or(read.limits.reply_bytes)};
+  return read;
+}
 
-std::vector<std::string> System::files() const { return options_.command; }
+}  // namespace
 
-std::string System::fingerprint(const Budget& /*budget*/) const { return box_fingerprint(options_); }
+System::System(BoxOptions options) : options_(std::move(options)) {
+  check_box_options(options_);
+  if (options_.against.empty()) {
+    adapter_ = std::make_shared<const adapter::Adapter>(adapter_for(options_));
+  } else {
+    model_ = std::make_shared<const Model>(read_model(options_.against));
+  }
+  for (const std::string& file : files()) announce_reading(file);
+}
+
+Names System::inputs() const { return model_ ? model_->inputs : adapter_->inputs; }
+
+bool System::has_probe() const { return adapter_ && adapter_->probe; }
+
+std::size_t System::listed_copies() const {
+  return adapter_ && adapter_->addresses.size() > 1 ? adapter_->addresses.size() : 0;
+}
+
+std::vector<std::string> System::files() const {
+  if (model_) return {model_->file};
+  CodeFiles found;
+  for (const std::vector<std::string>& words : adapter_->commands())
+    found.add_command(words, adapter_->folder);
+  std::vector<std::string> all(found.paths().begin(), found.paths().end());
+  if (!options_.adapter.empty()) all.push_back(options_.adapter);
+  return all;
+}
+
+std::string System::fingerprint(const Budget& budget) const {
+  return model_ ? model_fingerprint(options_.against, model_->file)
+                : build_fingerprint(adapter_, options_, budget);
+}
 
 std::vector<std::unique_ptr<Box>> System::open(const Dialogue& dialogue, std::size_t count,
                                                const Budget& budget) const {
+  const bool is_one_device =
+      adapter_ && adapter_->transport == adapter::Transport::kSerial && adapter_->server.empty();
+  if ((listed_copies() > 0 || is_one_device) && count > adapter_->addresses.size()) {
+    throw InputError(
+        adapter_->addresses[0].where,
+        fmt::format("`jobs {}` needs as many copies, and this lists {}", count, adapter_->addresses.size()));
+  }
   std::vector<std::unique_ptr<Box>> copies;
-  while (copies.size() < count) copies.push_back(open_box(options_, dialogue.inputs, budget));
+  for (std::size_t copy = 0; copy < count; ++copy) {
+    std::unique_ptr<Box> box = model_ ? model_box(*model_, dialogue.inputs, options_.seed)
+                                      : std::make_unique<adapter::AdapterBox>(
+                                            adapter_, dialogue, options_.real_timers, copy, budget);
+    copies.push_back(options_.no_reset ? std::make_unique<StartedOnce>(std::move(box)) : std::move(box));
+  }
   return copies;
 }
 

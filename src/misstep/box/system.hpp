@@ -1,25 +1,30 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
-#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "misstep/box/open_box.hpp"
 
 namespace misstep {
 
-class Box;
+struct Model;
+namespace adapter {
+struct Adapter;
+}
 
 /// What a job will say to a system, and wants to hear.
 struct Dialogue {
   Names inputs;
   /// With a probe, an output is the state that it names. If this is set, or the input's own reply is a
-  /// failure
-  /// (`Box::broke`), it is that reply, `kProbeSeparator` and the state.
+  /// failure (`Box::broke`), it is that reply, `kProbeSeparator` and the state.
   bool replies_with_probe = false;
   /// A model that plays the system answers with its active states.
   bool observe_states = false;
+  /// Real timers of which the system may say nothing. Their output is then `-`.
+  Names timers_without_action;
 };
 
 inline constexpr std::string_view kProbeSeparator = " @ ";
@@ -35,9 +40,12 @@ class System {
   /// The inputs that its adapter or its model names, in the order of that file; none for any other system.
   [[nodiscard]] Names inputs() const;
   [[nodiscard]] bool has_probe() const;
+  /// How many addresses its adapter lists as copies; 0 if there may be any number of copies.
+  [[nodiscard]] std::size_t listed_copies() const;
   /// The files that it reads and runs, as far as they are known without starting it.
   [[nodiscard]] std::vector<std::string> files() const;
-  /// Sixteen hexadecimal digits that change when the system's build does, for caches and checkpoints.
+  /// Sixteen hexadecimal digits that change when the system's build does, for caches and checkpoints. To see
+  /// what it loads, this starts the system once, unless it has no reset.
   [[nodiscard]] std::string fingerprint(const Budget& budget) const;
 
   /// `count` copies, which different threads may use. Throws `UsageError` if it cannot take one of the
@@ -47,6 +55,8 @@ class System {
 
  private:
   BoxOptions options_;
+  std::shared_ptr<const adapter::Adapter> adapter_;  // one of these two is set
+  std::shared_ptr<const Model> model_;
 };
 
 }  // namespace misstep

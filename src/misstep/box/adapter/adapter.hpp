@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -9,40 +11,58 @@
 #include "misstep/base/names.hpp"
 #include "misstep/box/adapter/framing.hpp"
 #include "misstep/box/adapter/reply.hpp"
-#include "misstep/box/limits.hpp"
+#include "misstep/box/box.hpp"
+#include "misstep/box/patience.hpp"
 
-// An adapter file as plain values. docs/adapters.md describes every key.
+// An adapter as plain values. docs/adapters.md describes every key.
 
 namespace misstep::adapter {
 
 using Templates = std::map<std::string, Template>;
 
+enum class Transport { kProgram, kTcp, kUnix, kSerial, kUdp, kWebSocket, kHttp };
+
+/// Whether its bytes must be cut into frames.
+[[nodiscard]] constexpr bool is_stream(Transport transport) { return transport <= Transport::kSerial; }
+
 /// What is sent, and how values are put into it.
 struct Payload {
   Template bytes;
   Context context = Context::kRaw;
+  bool is_text = false;
 
   [[nodiscard]] std::string fill(const Bindings& values) const { return bytes.fill(values, context); }
 };
 
-/// How a reply on a stream ends. Without `until` and `silence` it is one frame.
+/// Throws `NoVerdict` for a value that would break out of its header.
+[[nodiscard]] Bindings filled_headers(const Templates& headers, const Bindings& values);
+
+/// How a reply ends: at a frame that matches `until`, after a `silence`, or else with so many `frames`.
 struct ReplyShape {
   Framing framing;
   std::optional<Payload> marker;  ///< sent after the message; its answer matches `until`, and is dropped
   std::optional<Pattern> until;
   std::optional<double> silence;
+  std::size_t frames = 1;
+  std::optional<double> linger;  ///< how long the other connections must then be quiet
   bool sorted = false;
-  std::string empty;  ///< the output for a reply of no frames
+  std::string empty{Box::kSilence};  ///< the output for a reply of no frames
 };
 
 /// One exchange with the system: an input, a step of the reset, or the probe.
 struct Message {
   std::optional<Payload> body;
-  ReplyShape reply;  ///< on a stream
-  std::string method;
+  std::string method;  ///< HTTP only, like the next two
   Template path;
   Templates headers;  ///< by name in lower case
 
+  std::size_t on = 0;                 ///< the connection
+  bool closes = false;                ///< the connection, after the body
+  std::optional<double> wait;         ///< in place of sending
+  std::optional<Pattern> starttls;    ///< TLS starts after a reply whose last frame matches
+  std::vector<std::string> counters;  ///< those that it uses
+
+  ReplyShape reply;
   std::optional<double> timeout;
   std::vector<OutputRule> outputs;  ///< the first that fits a frame names it
   std::vector<Capture> captures;
@@ -50,27 +70,47 @@ struct Message {
   Location where;
 };
 
+/// A value that goes up by one after each message that uses it.
+struct Counter {
+  std::int64_t from = 0;
+  bool survives_reset = false;
+};
+
+struct Tls {
+  Templates settings;  ///< of "ca", "cert", "key" and "name", those that are given
+  bool at_start = true;
+};
+
 struct Adapter {
-  enum class Link { kProgram, kTcp, kHttp };
   enum class Reset { kReconnect, kRestart, kSend };
   /// The input that stands for all that are not named.
   static constexpr std::string_view kAnyInput = "*";
 
-  std::string file;
-  Link link = Link::kProgram;
-  std::vector<Template> command;  ///< of the program, or of the server if one is started
-  Template address;               ///< HOST:PORT, or the base of URLs
+  std::string file;    ///< empty for a built-in adapter
+  std::string text;    ///< of the file
+  std::string folder;  ///< where its commands run and its paths start
+
+  Transport transport = Transport::kProgram;
+  std::vector<Template> command;    ///< of a program
+  std::vector<Template> addresses;  ///< of any other system; if there are several, each is a copy
+  std::optional<Tls> tls;
+  int baud = 0;
+  bool terminal = true;
+  bool merge_errors = false;
+  std::vector<std::string> connections{""};
+  ReplyLimits limits;
+
+  std::vector<Template> server;  ///< its command, if one is started
   std::optional<Pattern> ready;
   Templates environment;
   Templates files;
-  bool terminal = true;
-  bool merge_errors = false;
-  ReplyLimits limits;
 
-  Bindings variables;             ///< the first values of captured names and of those from the environment
-  Framing framing;                ///< of the greeting
-  std::vector<Capture> captures;  ///< from the greeting
-  std::optional<Pattern> greeting;
+  Bindings variables;  ///< the first values of captured names, and those from the environment
+  std::map<std::string, Counter> counters;
+  Names holes;  ///< every name that a template uses
+
+  Message common;  ///< what the top level says for all messages. It sends nothing
+  std::optional<ReplyShape> greeting;
   bool reconnect = false;
 
   Names inputs;
@@ -82,9 +122,12 @@ struct Adapter {
   std::vector<Template> reset_command;
   std::vector<Message> reset_messages;
 
-  [[nodiscard]] bool starts_server() const { return link != Link::kProgram && !command.empty(); }
-  /// The words of `command` and of `reset_command`, with the values that are the same in every run.
+  [[nodiscard]] bool is_built_in() const { return file.empty(); }
+  [[nodiscard]] bool uses(std::string_view name) const { return holes.find(name) != kNone; }
+  /// The words of its three commands, with the values that are the same in every run.
   [[nodiscard]] std::vector<std::vector<std::string>> commands() const;
+  /// Those values. The others stand for themselves.
+  [[nodiscard]] Bindings fixed_values() const;
 };
 
 /// Throws `InputError` at the first mistake, such as a key that means nothing.

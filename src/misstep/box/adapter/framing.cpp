@@ -8,6 +8,11 @@
 namespace misstep::adapter {
 namespace {
 
+std::size_t size_of(Lines /*framing*/, std::string_view bytes) {
+  const std::size_t end = bytes.find('\n');
+  return end == std::string_view::npos ? 0 : end + 1;
+}
+
 std::size_t size_of(const Pattern& end, std::string_view bytes) {
   return end.end_of_match(bytes).value_or(0);
 }

@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <tuple>
+#include <utility>
 
 #include "misstep/base/text.hpp"
 #include "misstep/box/adapter/http_body.hpp"
-#include "misstep/box/box.hpp"
 
 namespace misstep::adapter {
 namespace {
@@ -15,10 +16,6 @@ namespace {
 using Kind = Setting::Kind;
 
 constexpr int kMaxOffset = 1 << 16;
-
-bool is_built_in(std::string_view name) {
-  return name == "port" || name == "scratch" || name == "token" || name == "run_token" || name == "input";
-}
 
 bool is_http_token(const std::string& text) {
   static const Pattern kToken("^[-!#$%&'*+.^_`|~0-9A-Za-z]+$", {});
@@ -43,37 +40,33 @@ Framing read_framing(const Setting& setting) {
   if (setting.key == "length") return read_length(setting);
   if (setting.key == "format") {
     if (setting.one_of({"resp", "lines"}) == 0) return Resp{};
-    return Pattern("\n", setting.where);
+    return Lines{};
   }
   Pattern end = read_pattern(setting);
   if (end.matches("")) setting.fail("`ends` matches no bytes at all, so every reply would be empty");
   return end;
 }
 
-/// A table with one entry: what a message or a selector that is written as a plain string means.
-Setting table_of(const Setting& setting, std::string key) {
-  if (setting.kind == Kind::kTable) return setting;
-  Setting table{.key = setting.key, .where = setting.where, .items = {setting}};
-  table.items[0].spelling = setting.text();
-  table.items[0].key = std::move(key);
-  return table;
-}
-
 }  // namespace
 
 Pattern read_pattern(const Setting& setting) { return {setting.text(), setting.where}; }
 
-MessageReader::MessageReader(const Setting& root, Adapter::Link link) : http_(link == Adapter::Link::kHttp) {
+bool is_built_in(std::string_view name) { return std::ranges::count(kBuiltInValues, name) > 0; }
+
+MessageReader::MessageReader(const Setting& root, const Adapter& adapter)
+    : adapter_(adapter),
+      http_(adapter.transport == Transport::kHttp),
+      newline_(is_stream(adapter.transport) ? "\n" : "") {
   if (const Setting* newline = root.find("newline")) newline_ = newline->text();
-  common_.reply = {.framing = Pattern("\n", {}), .empty = std::string(Box::kSilence)};
   read_shared_keys(root, common_);
 }
 
 Message MessageReader::message(const Setting& setting, Role role) {
   const Setting full = table_of(setting, http_ ? "path" : "text");
-  full.allow_only(fmt::format("{} timeout outputs capture{}",
-                              http_ ? "method path headers body json form" : "text hex reply",
+  full.allow_only(fmt::format("{} on close wait timeout outputs capture{}",
+                              http_ ? "method path headers body json form" : "text hex reply starttls",
                               role == Role::kReset ? " expect" : ""));
+  const std::size_t earlier_templates = templates_.size();
   Message message = common_;
   message.where = setting.where;
   if (role == Role::kProbe) {  // its reply is a state's name, which the rules for inputs would hide
@@ -81,14 +74,52 @@ Message MessageReader::message(const Setting& setting, Role role) {
     if (http_) message.outputs.push_back({{.status = "2xx"}, Template::from_text("${value}", {})});
   }
   read_shared_keys(full, message);
-  if (http_) {
-    read_request(full, message);
-  } else {
-    message.body = stream_payload(full);
-  }
+  read_action(full, message);
   if (const Setting* timeout = full.find("timeout")) message.timeout = timeout->seconds();
   if (const Setting* expect = full.find("expect")) message.expect = read_pattern(*expect);
+
+  std::vector<Template> used(templates_.begin() + static_cast<std::ptrdiff_t>(earlier_templates),
+                             templates_.end());
+  for (const auto& [name, value] : common_.headers) used.push_back(value);
+  if (message.reply.marker) used.push_back(message.reply.marker->bytes);
+  for (const auto& counter : adapter_.counters) {
+    const auto has_it = [&counter](const Template& each) {
+      return std::ranges::count(each.holes(), counter.first) > 0;
+    };
+    if (std::ranges::any_of(used, has_it)) message.counters.push_back(counter.first);
+  }
   return message;
+}
+
+void MessageReader::read_action(const Setting& setting, Message& message) {
+  if (const Setting* on = setting.find("on")) {
+    const std::vector<std::string>& names = adapter_.connections;
+    message.on = std::ranges::find(names, on->text()) - names.begin();
+    if (message.on == names.size())
+      on->fail(fmt::format("{} is not among the `connections` of the top level", excerpt(on->text())));
+  }
+  if (const Setting* close = setting.find("close")) message.closes = close->flag();
+  if (const Setting* starttls = setting.find("starttls")) {
+    if (!adapter_.tls || adapter_.tls->at_start)
+      starttls->fail("`starttls` needs [tls] with at_start = false");
+    if (starttls->kind != Kind::kBoolean) {
+      message.starttls = read_pattern(*starttls);
+    } else if (starttls->flag()) {
+      message.starttls = Pattern("", starttls->where);
+    }
+  }
+  std::ignore = setting.at_most_one("wait close");
+  const Setting* const given = setting.at_most_one(http_ ? "path wait close" : "text hex wait");
+  if (given == nullptr && !message.closes)
+    setting.fail(fmt::format("{} needs {}", excerpt(setting.key), http_ ? "`path`" : "`text` or `hex`"));
+  if (given == nullptr || (given->key == "close" && message.closes)) return;
+  if (given->key == "wait") {
+    message.wait = given->seconds();
+  } else if (http_) {
+    read_request(setting, message);
+  } else {
+    message.body = payload(*given);
+  }
 }
 
 void MessageReader::read_shared_keys(const Setting& setting, Message& message) {
@@ -117,29 +148,40 @@ void MessageReader::read_shared_keys(const Setting& setting, Message& message) {
   }
 }
 
-Payload MessageReader::stream_payload(const Setting& setting) {
-  const Setting* const given = setting.at_most_one("text hex");
-  if (given == nullptr) setting.fail(fmt::format("{} needs `text` or `hex`", excerpt(setting.key)));
-  if (given->key == "hex") return {noted(Template::from_hex(given->text(), given->where))};
-  Payload payload{text(*given), Context::kLine};
-  if (!given->text().ends_with('\n')) payload.bytes.parts.push_back({.text = newline_});
-  return payload;
+Payload MessageReader::payload(const Setting& given) {
+  if (given.key == "hex") return {noted(Template::from_hex(given.text(), given.where))};
+  Payload read{text(given),
+               is_stream(adapter_.transport) || !newline_.empty() ? Context::kLine : Context::kRaw, true};
+  if (!given.text().ends_with('\n')) read.bytes.parts.push_back({.text = newline_});
+  return read;
 }
 
 void MessageReader::read_shape(const Setting& setting, ReplyShape& shape) {
-  setting.allow_only("ends length format marker until silence sort empty");
-  if (const Setting* end = setting.at_most_one("until silence")) {
+  const bool is_flag = setting.kind == Kind::kBoolean;
+  const Setting* const end = is_flag ? nullptr : setting.at_most_one("until silence frames");
+  const Setting* const framing = is_flag ? nullptr : setting.at_most_one("ends length format");
+  // What names its own end or its own frames does not inherit how the replies of the top level end.
+  if (is_flag || end != nullptr || (framing != nullptr && setting.find("marker") == nullptr) ||
+      setting.items.empty()) {
     shape.marker = std::nullopt;
-    shape.until = end->key == "until" ? std::optional(read_pattern(*end)) : std::nullopt;
-    shape.silence = end->key == "silence" ? std::optional(end->seconds()) : std::nullopt;
+    shape.until = std::nullopt;
+    shape.silence = std::nullopt;
+    shape.frames = is_flag && !setting.flag() ? 0 : 1;
   }
-  if (const Setting* framing = setting.at_most_one("ends length format"))
-    shape.framing = read_framing(*framing);
+  if (is_flag) return;
+  setting.allow_only(fmt::format("{}marker until silence frames linger sort empty",
+                                 is_stream(adapter_.transport) ? "ends length format " : ""));
+  if (framing != nullptr) shape.framing = read_framing(*framing);
+  if (const Setting* until = setting.find("until")) shape.until = read_pattern(*until);
+  if (const Setting* silence = setting.find("silence")) shape.silence = silence->seconds();
+  if (const Setting* frames = setting.find("frames")) shape.frames = frames->integer(0, kMaxOffset);
+  if (const Setting* linger = setting.find("linger")) shape.linger = linger->seconds();
   if (const Setting* marker = setting.find("marker")) {
     if (!shape.until) marker->fail("`marker` needs `until`, the pattern of its answer");
     const Setting full = table_of(*marker, "text");
     full.allow_only("text hex");
-    shape.marker = stream_payload(full);
+    const Setting* const given = full.at_most_one("text hex");
+    shape.marker = payload(given != nullptr ? *given : full.at("text"));
   }
   if (const Setting* sort = setting.find("sort")) shape.sorted = sort->flag();
   if (const Setting* empty = setting.find("empty")) shape.empty = empty->text();
@@ -182,7 +224,8 @@ Selector MessageReader::selector(const Setting& setting, std::string_view other_
   if (const Setting* header = setting.find("header")) selector.header = lower(header->text());
   if (const Setting* json = setting.find("json")) {
     selector.json = json->text();
-    if (!is_json_pointer(*selector.json)) json->fail("`json` must be a JSON pointer, such as \"/order/id\"");
+    if (!is_json_pointer(*selector.json))
+      json->fail("\"json\" must be a JSON pointer, such as \"/order/id\"");
   }
   if (const Setting* status = setting.find("status")) {
     selector.status = lower(status->text());
@@ -222,11 +265,13 @@ Templates MessageReader::table(const Setting& setting) {
   return table;
 }
 
-void MessageReader::bind_holes(Bindings& variables) const {
+Names MessageReader::bind_holes(Bindings& variables) const {
   constexpr std::string_view kEnvironment = "env.";
+  Names holes;
   for (const std::string& name : captured_) variables.emplace(name, "");
   for (const Template& used : templates_) {
     for (const std::string& name : used.holes()) {
+      holes.add(name);
       if (is_built_in(name) || variables.contains(name)) continue;
       if (!name.starts_with(kEnvironment)) {
         throw InputError(used.where,
@@ -239,6 +284,7 @@ void MessageReader::bind_holes(Bindings& variables) const {
       variables[name] = value;
     }
   }
+  return holes;
 }
 
 }  // namespace misstep::adapter

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <set>
 #include <string>
 #include <vector>
@@ -9,6 +10,9 @@
 
 namespace misstep::adapter {
 
+inline constexpr std::array kBuiltInValues{"port", "scratch", "token", "run_token", "input"};
+[[nodiscard]] bool is_built_in(std::string_view name);
+
 [[nodiscard]] Pattern read_pattern(const Setting& setting);
 
 /// Reads the messages of one adapter file, each on top of what the file says for all of them.
@@ -16,7 +20,8 @@ class MessageReader {
  public:
   enum class Role { kInput, kProbe, kReset };
 
-  MessageReader(const Setting& root, Adapter::Link link);
+  /// `adapter` is the one being read, and must outlive this.
+  MessageReader(const Setting& root, const Adapter& adapter);
 
   [[nodiscard]] Message message(const Setting& setting, Role role);
   [[nodiscard]] Template text(const Setting& setting);
@@ -24,12 +29,13 @@ class MessageReader {
   [[nodiscard]] const Message& common() const { return common_; }
 
   /// Adds the names that were captured or taken from the environment to `variables`, and refuses a hole that
-  /// nothing fills. To be called last.
-  void bind_holes(Bindings& variables) const;
+  /// nothing fills. Returns the names of all holes. To be called last.
+  [[nodiscard]] Names bind_holes(Bindings& variables) const;
 
  private:
   Template noted(Template read);
-  Payload stream_payload(const Setting& setting);
+  Payload payload(const Setting& given);
+  void read_action(const Setting& setting, Message& message);
   void read_shape(const Setting& setting, ReplyShape& shape);
   void read_request(const Setting& setting, Message& message);
   void read_body(const Setting& setting, Message& message);
@@ -37,8 +43,9 @@ class MessageReader {
   [[nodiscard]] Selector selector(const Setting& setting, std::string_view other_keys) const;
   [[nodiscard]] OutputRule rule(const Setting& setting) const;
 
+  const Adapter& adapter_;
   bool http_;
-  std::string newline_ = "\n";
+  std::string newline_;
   Message common_;
   std::vector<Template> templates_;
   std::set<std::string> captured_;

@@ -23,12 +23,15 @@ std::optional<std::size_t> Pattern::end_of_match(std::string_view bytes) const {
   return match.data() + match.size() - bytes.data();
 }
 
-std::optional<Bindings> Pattern::groups(std::string_view bytes) const {
+std::optional<Bindings> Pattern::groups(std::string_view bytes, const Secrets& secrets) const {
   const int count = compiled_->NumberOfCapturingGroups() + 1;
   std::vector<re2::StringPiece> found(count);
   if (!compiled_->Match(bytes, 0, bytes.size(), RE2::UNANCHORED, found.data(), count)) return std::nullopt;
   Bindings values;
-  for (int i = 0; i < count; ++i) values[std::to_string(i)].assign(found[i].begin(), found[i].end());
+  for (int i = 0; i < count; ++i) {
+    const std::size_t begin = found[i].empty() ? 0 : found[i].data() - bytes.data();
+    values[std::to_string(i)] = secrets.masked(bytes, begin, begin + found[i].size());
+  }
   for (const auto& [name, i] : compiled_->NamedCapturingGroups()) values[name] = values[std::to_string(i)];
   return values;
 }

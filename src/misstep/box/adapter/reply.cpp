@@ -1,6 +1,7 @@
 #include "misstep/box/adapter/reply.hpp"
 
 #include <fmt/core.h>
+#include <simdjson.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
@@ -30,17 +31,31 @@ bool status_fits(std::string_view wanted, std::string_view status) {
 
 }  // namespace
 
-std::optional<Bindings> Selector::select(const Frame& frame) const {
+std::optional<Bindings> Selector::select(const Frame& frame, const Secrets& secrets) const {
   if (!status_fits(status, frame.status) || (!header.empty() && !frame.headers.contains(header)))
     return std::nullopt;
   std::optional<std::string> picked = header.empty() ? frame.body : frame.headers.at(header);
   if (json) picked = json_value(*picked, *json);
   if (!picked) return std::nullopt;
-  std::optional<Bindings> values = match ? match->groups(*picked) : Bindings{{"0", *picked}};
+  std::optional<Bindings> values =
+      match ? match->groups(*picked, secrets) : Bindings{{"0", secrets.masked(*picked)}};
   if (!values) return std::nullopt;
   values->emplace("value", values->at(values->contains("1") ? "1" : "0"));
   values->emplace("status", frame.status);
   return values;
+}
+
+std::string name_of(const std::vector<OutputRule>& rules, const Frame& frame, const Secrets& secrets) {
+  for (const OutputRule& rule : rules) {
+    if (const std::optional<Bindings> found = rule.selector.select(frame, secrets))
+      return as_name(rule.name.fill(*found));
+  }
+  return frame.status.empty() ? as_name(secrets.masked(frame.body)) : frame.status;
+}
+
+std::string shown(const Frame& frame) {
+  const std::string body = frame.body.substr(0, frame.body.find_last_not_of("\r\n") + 1);
+  return frame.status + (frame.status.empty() || body.empty() ? "" : " ") + body;
 }
 
 bool is_json_pointer(const std::string& pointer) {
@@ -67,6 +82,16 @@ std::string as_name(std::string_view bytes) {
     }
   }
   return name;
+}
+
+std::string line_as_name(std::string_view line) {
+  std::string text(line);
+  for (std::size_t at = 0; (at = text.find("\033[", at)) != std::string::npos;) {  // ECMA-48's SGR and EL
+    const std::size_t last = text.find_first_not_of("0123456789;", at + 2);
+    if (last == std::string::npos || (text[last] != 'm' && text[last] != 'K')) break;
+    text.erase(at, last + 1 - at);
+  }
+  return simdjson::validate_utf8(text) ? std::string(trim(text)) : as_name(text);
 }
 
 }  // namespace misstep::adapter

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "misstep/base/scanner.hpp"
 #include "misstep/base/text.hpp"
@@ -66,6 +67,14 @@ Setting parse_toml(std::string_view text, const std::string& file) {
     throw InputError({file, error.source().begin.line},
                      cause + (escape ? "; put a pattern in 'single quotes', and bytes in `hex`" : ""));
   }
+}
+
+Setting table_of(const Setting& setting, std::string key) {
+  if (setting.kind == Kind::kTable) return setting;
+  Setting table{.key = setting.key, .where = setting.where, .items = {setting}};
+  table.items[0].spelling = setting.text();
+  table.items[0].key = std::move(key);
+  return table;
 }
 
 const std::string& Setting::text() const {
@@ -134,7 +143,8 @@ const Setting* Setting::at_most_one(std::string_view keys) const {
   for (const std::string_view name : split_words(keys)) {
     const Setting* const entry = find(name);
     if (entry == nullptr) continue;
-    if (found != nullptr) entry->fail(fmt::format("write either `{}` or `{}`, not both", found->key, name));
+    if (found != nullptr)
+      entry->fail(fmt::format(R"(write either "{}" or "{}", not both)", found->key, name));
     found = entry;
   }
   return found;

@@ -41,6 +41,9 @@ struct Setting {
   [[noreturn]] void fail(std::string_view cause) const { throw InputError(where, cause); }
 };
 
+/// `setting` if it is a table. Otherwise a table that holds it under `key`, for which it is short.
+[[nodiscard]] Setting table_of(const Setting& setting, std::string key);
+
 [[nodiscard]] Setting parse_toml(std::string_view text, const std::string& file);
 
 }  // namespace misstep::adapter

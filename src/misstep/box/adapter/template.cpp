@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "misstep/base/scanner.hpp"
@@ -28,12 +29,30 @@ std::string hex_bytes(std::string_view digits, const Scanner& scanner) {
   return bytes;
 }
 
+LengthField field_named(std::string_view name, const Scanner& scanner) {
+  const std::optional<LengthField> field = LengthField::named(name);
+  if (!field)
+    scanner.fail(fmt::format("{} is no length; write one of: {}", excerpt(name), LengthField::kNames));
+  return *field;
+}
+
+/// The +N or -N that may follow the name of a length.
+std::int64_t parse_addend(Scanner& scanner) {
+  constexpr std::int64_t kLargest = 1 << 16;
+  const int sign = scanner.eat("+") ? 1 : scanner.eat("-") ? -1 : 0;
+  if (sign == 0) return 0;
+  const std::optional<std::int64_t> size = parse_integer(scanner.word());
+  if (!size || *size > kLargest) scanner.fail("a small number must follow, as in u32+4(…)");
+  return sign * *size;
+}
+
 std::vector<Part> parse_hex(Scanner& scanner) {
   const Scanner::Nested nested(scanner);
   std::vector<Part> parts;
   while (!scanner.done() && !scanner.sees(")")) {
     if (scanner.eat("${")) {
       parts.push_back({.text = std::string(scanner.word(".-")), .is_hole = true});
+      if (scanner.eat(":")) parts.back().field = field_named(scanner.word(), scanner);
       scanner.expect("}");
     } else if (const char quote = scanner.peek(); quote == '\'' || quote == '"') {
       const std::size_t end = scanner.rest().find(quote, 1);
@@ -42,11 +61,11 @@ std::vector<Part> parse_hex(Scanner& scanner) {
       parts.insert(parts.end(), text.parts.begin(), text.parts.end());
     } else if (const std::string_view word = scanner.word(); word.empty()) {
       scanner.fail_expected("hexadecimal digits, 'text', ${name} or a length such as u16(…)");
-    } else if (scanner.eat("(")) {
-      const std::optional<LengthField> length = LengthField::named(word);
-      if (!length)
-        scanner.fail(fmt::format("{} is no length; write one of: {}", excerpt(word), LengthField::kNames));
-      parts.push_back({.length = length, .inner = parse_hex(scanner)});
+    } else if (scanner.sees("(") || scanner.sees("+") || scanner.sees("-")) {
+      const LengthField field = field_named(word, scanner);
+      const std::int64_t add = parse_addend(scanner);
+      scanner.expect("(");
+      parts.push_back({.field = field, .inner = parse_hex(scanner), .add = add});
       scanner.expect(")");
     } else {
       parts.push_back({.text = hex_bytes(word, scanner)});
@@ -101,12 +120,23 @@ std::string protect(const std::string& name, const std::string& value, Context c
                   printable(name), excerpt(value.substr(end, 1))));
 }
 
+/// A number too large for the field wraps around, as a message's id does.
+std::string binary_number(const Part& hole, const std::string& value) {
+  const std::optional<std::int64_t> number = parse_integer(value);
+  if (!number || *number < 0)
+    throw NoVerdict(fmt::format("${{{}}} is not a whole number", printable(hole.text)));
+  const std::size_t bits = 8 * hole.field->bytes;
+  return hole.field->encode(bits == 0 ? *number : *number % (std::int64_t{1} << bits));
+}
+
 std::string fill_parts(const std::vector<Part>& parts, const Bindings& values, Context context) {
   std::string bytes;
   for (const Part& part : parts) {
-    if (part.length) {
+    if (part.field && part.is_hole) {
+      bytes += binary_number(part, values.at(part.text));
+    } else if (part.field) {
       const std::string inner = fill_parts(part.inner, values, context);
-      bytes += part.length->encode(inner.size()) + inner;
+      bytes += part.field->encode(std::max<std::int64_t>(0, std::ssize(inner) + part.add)) + inner;
     } else {
       bytes += part.is_hole ? protect(part.text, values.at(part.text), context, bytes) : part.text;
     }
@@ -151,6 +181,13 @@ std::vector<std::string> Template::holes() const {
 
 std::string Template::fill(const Bindings& values, Context context) const {
   return fill_parts(parts, values, context);
+}
+
+std::vector<std::string> encodings(const std::string& value) {
+  std::vector<std::string> forms;
+  for (const Context context : {Context::kRaw, Context::kUrl, Context::kJson, Context::kMarkup})
+    forms.push_back(protect({}, value, context, "\""));
+  return forms;
 }
 
 std::string percent_encoded(std::string_view text, std::string_view also_keep) {

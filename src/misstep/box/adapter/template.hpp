@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,11 +8,9 @@
 
 #include "misstep/base/error.hpp"
 #include "misstep/box/adapter/length_field.hpp"
+#include "misstep/box/link/link.hpp"
 
 namespace misstep::adapter {
-
-/// Values by name.
-using Bindings = std::map<std::string, std::string, std::less<>>;
 
 /// Where a value is put, which decides how it is kept from being read as syntax there.
 enum class Context {
@@ -29,8 +27,10 @@ struct Template {
   struct Part {
     std::string text;  ///< the bytes, or the name of the hole
     bool is_hole = false;
-    std::optional<LengthField> length;  ///< if set, this part is `inner` after its length
+    /// With this, a hole is a number in binary, and any other part is `inner` after its length plus `add`.
+    std::optional<LengthField> field;
     std::vector<Part> inner;
+    std::int64_t add = 0;
   };
 
   std::vector<Part> parts;
@@ -38,13 +38,17 @@ struct Template {
 
   /// In `text`, `$${` stands for `${`.
   [[nodiscard]] static Template from_text(std::string_view text, const Location& where);
-  /// Pairs of hexadecimal digits, 'text', holes, and groups such as `u16( … )` that start with their length.
+  /// Pairs of hexadecimal digits, 'text', holes, numbers such as `${id:u16}`, and groups such as `u16( … )`
+  /// or `u32+4( … )` that start with their length.
   [[nodiscard]] static Template from_hex(std::string_view text, const Location& where);
 
   [[nodiscard]] std::vector<std::string> holes() const;
   /// Every hole must be bound. Throws `NoVerdict` for a value that `context` cannot hold.
   [[nodiscard]] std::string fill(const Bindings& values, Context context = Context::kRaw) const;
 };
+
+/// `value` as it is, and as each `Context` would change it.
+[[nodiscard]] std::vector<std::string> encodings(const std::string& value);
 
 /// `text` with every byte percent-encoded but RFC 3986's unreserved ones and those in `also_keep`.
 [[nodiscard]] std::string percent_encoded(std::string_view text, std::string_view also_keep = {});

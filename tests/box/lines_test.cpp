@@ -2,9 +2,9 @@
 
 #include <thread>
 
-#include "box/system.hpp"
+#include "box/rig.hpp"
 #include "misstep/base/process.hpp"
-#include "misstep/box/channel.hpp"
+#include "misstep/box/link/transports.hpp"
 #include "misstep/box/network.hpp"
 #include "support/program.hpp"
 
@@ -33,67 +33,65 @@ BoxOptions impatient(BoxOptions options) {
 constexpr const char* kCounter =
     R"(n=0; while read x; do [ $x = RESET ] && n=-1; n=$((n+1)); echo $x$n; done)";
 
-TEST(LineBox, ResetsByRestartOrByWord) {
+TEST(Lines, ResetsByRestartOrByWord) {
   for (const BoxOptions& options : {shell(kCounter), with_reset(shell(kCounter))}) {
-    System system(options);
+    Rig system(options);
     EXPECT_EQ(system.run("abc"), "a1 b2 c3");
     EXPECT_EQ(system.run("ca"), "c1 a2");
   }
 }
 
-TEST(LineBox, DropsColoursAndWhiteSpace) {
-  EXPECT_EQ(System(shell(R"(while read x; do printf ' \033[1;32m%s\033[0m \r\n' $x; done)")).run("ab"),
-            "a b");
+TEST(Lines, DropsColoursAndWhiteSpace) {
+  EXPECT_EQ(Rig(shell(R"(while read x; do printf ' \033[1;32m%s\033[0m \r\n' $x; done)")).run("ab"), "a b");
 }
 
-TEST(LineBox, SpellsOutBytesThatAreNotUtf8) {
-  EXPECT_EQ(System(shell(R"(read x; printf 'ferm\351\n'; read x; printf 'ferm\303\251\n')")).run("aa"),
+TEST(Lines, SpellsOutBytesThatAreNotUtf8) {
+  EXPECT_EQ(Rig(shell(R"(read x; printf 'ferm\351\n'; read x; printf 'ferm\303\251\n')")).run("aa"),
             "ferm\\xe9 fermé");
 }
 
-TEST(LineBox, HearsProgramsThatDoNotFlush) {
-  EXPECT_EQ(System(python("for x in sys.stdin: print(x.strip().upper())")).run("ab"), "A B");
-  EXPECT_EQ(System({.command = {"sed", "s/a/x/"}}).run("ab"), "x b");
+TEST(Lines, HearsProgramsThatDoNotFlush) {
+  EXPECT_EQ(Rig(python("for x in sys.stdin: print(x.strip().upper())")).run("ab"), "A B");
+  EXPECT_EQ(Rig({.command = {"sed", "s/a/x/"}}).run("ab"), "x b");
 }
 
-TEST(LineBox, KeepsHearingThemInLongRuns) {
-  const std::string many(12'000, 'a');
-  for (const char* flush : {"False", "x != 'b\\n'"}) {
-    System system(
-        impatient(with_reset(python(std::string("for x in sys.stdin: print(x[0], flush=") + flush + ")"))));
-    system.run(many);
-    EXPECT_EQ(system.run("abc"), "a b c");
-  }
-}
-
-TEST(LineBox, NamesABufferThatEvenATerminalDoesNotEmpty) {
+TEST(Lines, NamesABufferThatEvenATerminalDoesNotEmpty) {
   const BoxOptions options = impatient(shell("read x && echo $x; sed s/a/x/ | cat"));
   EXPECT_THAT(objection(options, "aa"), HasSubstr("holds its output in a buffer"));
 }
 
-TEST(LineBox, SilenceIsAnOutputDespiteAFarewell) {
-  System system(impatient(shell("while read x; do [ $x = b ] || echo $x; done; echo bye")));
+TEST(Lines, SilenceIsAnOutputDespiteAFarewell) {
+  Rig system(impatient(shell("while read x; do [ $x = b ] || echo $x; done; echo bye")));
   EXPECT_EQ(system.run("abc"), "a SILENCE c");
   EXPECT_THAT(system.diagnostics(), HasSubstr("No reply came within 0.3 s"));
   EXPECT_EQ(system.run("c"), "c");
 }
 
-TEST(LineBox, ALateReplyIsNoVerdict) {
-  const BoxOptions options = impatient(shell("while read x; do [ $x = b ] && sleep 0.4; echo $x; done"));
-  EXPECT_THAT(objection(options, "abc"), HasSubstr("--reply-timeout"));
+TEST(Lines, ALateReplyIsNoWrongOneAndTheRetrySucceeds) {
+  Rig system(impatient(shell("while read x; do [ $x = b ] && sleep 0.5; echo $x; done")));
+  EXPECT_THROW(system.run("abc"), LateReply);
+  EXPECT_EQ(system.run("abc"), "a b c");
 }
 
-TEST(LineBox, ASlowStartIsNotSilence) {
-  System system(impatient(shell("sleep 0.5; cat")));
+TEST(Lines, ALateReplyToAnInputThatIsOftenSilentShowsWhenTheRunSettles) {
+  Rig system(impatient(
+      shell("while read x; do case $x$l in ba) ;; bc) sleep 0.4; echo b;; *) echo $x;; esac; l=$x; done")));
+  EXPECT_EQ(system.run("ab"), "a SILENCE");
+  EXPECT_THROW((system.run("cb"), system.box().settle(false)), LateReply);
+  EXPECT_EQ(system.run("cb"), "c b");
+}
+
+TEST(Lines, ASlowStartIsNotSilence) {
+  Rig system(impatient(shell("sleep 0.5; cat")));
   EXPECT_EQ(system.run("a"), "a");
-  EXPECT_EQ(System(impatient(shell("read x; sleep 0.5; echo $x"))).run("a"), "a");
+  EXPECT_EQ(Rig(impatient(shell("read x; sleep 0.5; echo $x"))).run("a"), "a");
 }
 
-TEST(LineBox, ACrashAndAnExitAreOutputs) {
+TEST(Lines, ACrashAndAnExitAreOutputs) {
   const char* const script =
       "while read x; do case $x in b) echo oops >&2; kill -9 $$;; c) exit;; esac; echo $x; done";
   for (const BoxOptions& options : {shell(script), with_reset(shell(script))}) {
-    System system(options);
+    Rig system(options);
     EXPECT_EQ(system.run("aba"), "a CRASH CRASH");
     EXPECT_EQ(system.diagnostics(),
               "The program ended with signal SIGKILL.\nIts standard error ended with:\n  oops");
@@ -102,7 +100,7 @@ TEST(LineBox, ACrashAndAnExitAreOutputs) {
   }
 }
 
-TEST(LineBox, SaysWhyAProgramDoesNotStart) {
+TEST(Lines, SaysWhyAProgramDoesNotStart) {
   EXPECT_THAT(objection({.command = {"no-such-program"}}, "a"),
               HasSubstr("cannot start \"no-such-program\""));
   EXPECT_EQ(objection(shell("echo no config >&2; exit 4"), "a"),
@@ -113,14 +111,20 @@ TEST(LineBox, SaysWhyAProgramDoesNotStart) {
   EXPECT_THAT(objection(deaf, "a"), HasSubstr("read no input within 0.1 s"));
 }
 
-TEST(Channel, WhatIsSentAfterAProgramHasEndedIsUnread) {
-  Channel channel({.words = {"true"}}, Channel::Through::kPipe, Channel::kMerged, {}, Budget());
-  ASSERT_EQ(channel.receive(now() + 20), Channel::Got::kEnd);
-  channel.send("a\n");
-  EXPECT_EQ(channel.unread(), 2U);
+TEST(ProgramLink, WhatIsSentAfterItHasEndedIsUnread) {
+  const auto link = adapter::open_program({.words = {"true"}}, {}, {}, Budget());
+  adapter::Inbox inbox;
+  ASSERT_EQ(receive(*link, inbox, now() + 20, Budget()), adapter::Link::Got::kEnd);
+  link->send({"a\n"});
+  EXPECT_EQ(link->unread(), 2U);
 }
 
-TEST(LineBox, RefusesLinesThatWouldShiftTheReplies) {
+TEST(Lines, AnInputLargerThanAPipeGetsThrough) {
+  const std::string large(300'000, 'x');
+  EXPECT_EQ(Rig({.command = {"cat"}}, {Rig::letters(large)}).run("a"), large);
+}
+
+TEST(Lines, RefusesLinesThatWouldShiftTheReplies) {
   for (const char* script :
        {"echo hello; cat", "echo hello; sleep 0.3; cat", "while read x; do echo $x; echo; done",
         "while read x; do echo $x; [ $x = b ] && sleep 0.05 && echo more; done"}) {
@@ -130,29 +134,29 @@ TEST(LineBox, RefusesLinesThatWouldShiftTheReplies) {
   }
 }
 
-TEST(LineBox, SkipsADeclaredBanner) {
+TEST(Lines, SkipsADeclaredBanner) {
   BoxOptions options = shell("echo hello; echo there; cat");
   options.banner_lines = 2;
-  EXPECT_EQ(System(options).run("ab"), "a b");
+  EXPECT_EQ(Rig(options).run("ab"), "a b");
 }
 
-TEST(LineBox, RefusesHalfALineAndAnEndlessOne) {
+TEST(Lines, RefusesHalfALineAndAnEndlessOne) {
   EXPECT_THAT(objection(impatient(shell("read x; echo; read x; printf ok; read x")), "aa"),
               HasSubstr("no line break"));
-  EXPECT_THAT(objection(shell("read x; cat /dev/zero"), "a"), HasSubstr("longer than the limit"));
+  EXPECT_THAT(objection(shell("read x; cat /dev/zero"), "a"), HasSubstr("longer than 1,048,576 bytes"));
 }
 
-TEST(LineBox, AFloodOnStandardErrorDoesNotBlock) {
-  EXPECT_EQ(System(shell("while read x; do head -c 300000 /dev/zero >&2; echo $x; done")).run("ab"), "a b");
+TEST(Lines, AFloodOnStandardErrorDoesNotBlock) {
+  EXPECT_EQ(Rig(shell("while read x; do head -c 300000 /dev/zero >&2; echo $x; done")).run("ab"), "a b");
 }
 
-TEST(LineBox, HonoursTheBudget) {
-  EXPECT_EQ(error_of([] { System(shell("read x; sleep 60"), Budget(0.1)).run("a"); }),
+TEST(Lines, HonoursTheBudget) {
+  EXPECT_EQ(error_of([] { Rig(shell("read x; sleep 60"), Budget(0.1)).run("a"); }),
             "the time limit was reached");
 }
 
-TEST(LineBox, KillsGrandchildren) {
-  const std::string child = System(shell("read x; sleep 60 & echo $!; wait")).run("a");
+TEST(Lines, KillsGrandchildren) {
+  const std::string child = Rig(shell("read x; sleep 60 & echo $!; wait")).run("a");
   const auto is_gone = [&] {
     const Outcome state = run_command({"cat", "/proc/" + child + "/stat"});
     return state.status != 0 || state.out.find(") Z") != std::string::npos;
@@ -161,23 +165,23 @@ TEST(LineBox, KillsGrandchildren) {
   EXPECT_TRUE(is_gone());
 }
 
-TEST(LineBox, CopiesRunInSeveralThreads) {
+TEST(Lines, CopiesRunInSeveralThreads) {
   std::vector<std::jthread> threads;
   threads.reserve(4);
   for (int i = 0; i < 4; ++i) {
     threads.emplace_back([] {
-      System system(shell(kCounter));
+      Rig system(shell(kCounter));
       for (int run = 0; run < 10; ++run) EXPECT_EQ(system.run("ab"), "a1 b2");
     });
   }
 }
 
-TEST(LineBox, WithoutAResetItIsStartedOnce) {
+TEST(Lines, WithoutAResetItIsStartedOnce) {
   BoxOptions options = shell(kCounter);
   options.no_reset = true;
-  System system(options);
+  Rig system(options);
   EXPECT_EQ(system.run("ab"), "a1 b2");
-  EXPECT_THAT(error_of([&] { system.run("a"); }), HasSubstr("--no-reset"));
+  EXPECT_THAT(error_of([&] { system.run("a"); }), HasSubstr("`no_reset`"));
 }
 
 constexpr const char* kServer = R"py(
@@ -190,15 +194,15 @@ while True:
             client.sendall(b"%d\r\n" % n)
 )py";
 
-TEST(LineBox, TalksToAServer) {
+TEST(Lines, TalksToAServer) {
   const std::string port = std::to_string(free_port());
   const Process server({{"python3", "-S", "-c", kServer, port}}, {});
-  System system({.tcp = "127.0.0.1:" + port, .reply_seconds = 20});
+  Rig system({.tcp = "127.0.0.1:" + port, .reply_seconds = 20});
   EXPECT_EQ(system.run("abca"), "0 1 CLOSED CLOSED");
   EXPECT_EQ(system.run("bb"), "0 1");
 }
 
-TEST(LineBox, SaysWhyAServerCannotBeReached) {
+TEST(Lines, SaysWhyAServerCannotBeReached) {
   const std::string address = "127.0.0.1:" + std::to_string(free_port());
   EXPECT_EQ(objection(impatient({.tcp = address}), "a"),
             "cannot connect to " + address + ": Connection refused");

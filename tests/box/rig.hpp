@@ -3,20 +3,27 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "misstep/base/text.hpp"
-#include "misstep/box/open_box.hpp"
+#include "misstep/box/system.hpp"
 #include "support/program.hpp"
 
 namespace misstep {
 
-/// A box with the inputs a, b and c.
-class System {
+/// A box whose inputs are given as letters: a for the first, b for the second and so on.
+class Rig {
  public:
-  explicit System(const BoxOptions& options, const Budget& budget = Budget()) {
-    for (const char* name : {"a", "b", "c"}) inputs_.add(name);
-    box_ = open_box(options, inputs_, budget);
+  explicit Rig(const BoxOptions& options, const Budget& budget = Budget())
+      : Rig(options, {letters()}, budget) {}
+  Rig(const BoxOptions& options, const Dialogue& dialogue, const Budget& budget = Budget())
+      : box_(std::move(System(options).open(dialogue, 1, budget).front())) {}
+
+  static Names letters(std::string_view names = "a b c") {
+    Names inputs;
+    for (const std::string_view name : split_words(names)) inputs.add(name);
+    return inputs;
   }
 
   /// The outputs for one letter an input, apart by spaces.
@@ -26,17 +33,17 @@ class System {
     for (const char letter : letters) outputs.emplace_back(box_->step(letter - 'a'));
     return join(outputs, " ");
   }
+  Box& box() { return *box_; }
   std::string diagnostics() { return box_->diagnostics(); }
 
  private:
-  Names inputs_;
   std::unique_ptr<Box> box_;
 };
 
 /// Why no verdict is given on a run that is about to be reported.
 inline std::string objection(const BoxOptions& options, std::string_view letters) {
   return error_of([&] {
-    System system(options);
+    Rig system(options);
     system.run(letters);
     system.diagnostics();
   });
