@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(misstep VERSION 0.1.0 LANGUAGES CXX
+project(misstep VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Tests a program against a state machine, and names the wrong transition")
 
 option(MISSTEP_TESTS "Build the tests and benchmarks" OFF)
@@ -23,7 +23,8 @@ target_include_directories(misstep PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_link_libraries(misstep PUBLIC ${misstep_public_dependencies} PRIVATE ${misstep_private_dependencies})
 misstep_unite(misstep)
 file(GLOB page_sources src/misstep/report/html/*.js src/misstep/report/html/*.css)
-misstep_embed(${page_sources})
+misstep_embed(${page_sources} ${PROJECT_SOURCE_DIR}/src/misstep/statechart/data_model.js)
+include(cmake/duktape.cmake)
 
 if(MISSTEP_PYTHON)
   add_subdirectory(python)

@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "cli/command.hpp"
 #include "cli/load_model.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/formats/model_file.hpp"
+#include "misstep/formats/plain_model.hpp"
 #include "misstep/identify/minimal_model.hpp"
 
 namespace misstep::cli {
@@ -15,6 +18,7 @@ class Convert final : public Command {
     options.argument("MODEL", model_, "The model to read");
     options.add("--flatten", flatten_, "Lay out modules, variables and the stack as plain states");
     options.add("--minimize", minimize_, "Flatten, drop unreachable states and merge equivalent ones");
+    declare_constants(options);
     options.add("-o,--output FILE", output_, "Where to write it; the extension picks the format");
   }
 
@@ -22,6 +26,12 @@ class Convert final : public Command {
     if (context.json && (output_.empty() || output_ == "-"))
       throw UsageError("with --json, the model needs -o FILE");
     Model model = flatten_ || minimize_ ? load_plain_model(model_, context.budget) : load_model(model_);
+    if (model.statechart && !model.cut_off.empty()) model = plain_model(std::move(model), context.budget);
+    if (!model.cut_off.empty()) {
+      throw NoVerdict(
+          fmt::format("no plain machine that can be written holds all of {}, but only the runs that keep {}",
+                      model.file, model.cut_off));
+    }
     if (minimize_) model = minimal_model(model, context.budget);
     write_model(model, output_);
     if (context.json)

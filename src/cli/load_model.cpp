@@ -1,6 +1,8 @@
 #include "cli/load_model.hpp"
 
+#include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "cli/terminal.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
@@ -10,6 +12,11 @@
 namespace misstep::cli {
 namespace {
 
+std::vector<std::string>& given_constants() {
+  static std::vector<std::string> constants;
+  return constants;
+}
+
 Model with_notes_told(Model model) {
   for (const std::string& text : model.notes) note(text);
   return model;
@@ -17,18 +24,23 @@ Model with_notes_told(Model model) {
 
 }  // namespace
 
-Model load_model(const std::string& path) { return with_notes_told(read_model(path)); }
+Model load_model(const std::string& path) { return with_notes_told(read_model(path, given_constants())); }
 
 Model load_plain_model(const std::string& path, const Budget& budget) {
-  return with_notes_told(plain_model(read_model(path), budget));
+  return with_notes_told(plain_model(read_model(path, given_constants()), budget));
 }
 
 Hierarchy load_hierarchy(const std::string& path) {
-  Hierarchy hierarchy = read_hierarchy(read_model(path));
+  Hierarchy hierarchy = read_hierarchy(read_model(path, given_constants()));
   for (const Hierarchy::Module& module : hierarchy.modules) {
     for (const std::string& text : module.model.notes) note(text);
   }
   return hierarchy;
+}
+
+void declare_constants(Options& options) {
+  if (std::ranges::count(options.entries(), "--constant", &Options::Entry::names) > 0) return;
+  options.add("--constant NAME=VALUE", given_constants(), "Give a chart's named constant its value");
 }
 
 void MachineArguments::declare(Options& options) {
@@ -38,13 +50,12 @@ void MachineArguments::declare(Options& options) {
                  "What a reply is: the step's output (default), or the active innermost states");
   options.choice("--timers KIND", timers_, {"inputs", "real"},
                  "A timer is an input (default), or something to wait for");
-  options.add("--const NAME=VALUE", constants_, "Give a chart's named constant its value");
+  declare_constants(options);
 }
 
 MachineOptions MachineArguments::options(Observe observe) const {
   MachineOptions options{.observe = observe_ == "states" ? Observe::kStates : observe,
-                         .real_timers = timers_ == "real",
-                         .constants = constants_};
+                         .real_timers = timers_ == "real"};
   if (undrawn_ == "open") options.undrawn = Undrawn::kOpen;
   if (undrawn_ == "ignored") options.undrawn = Undrawn::kIgnored;
   if (undrawn_ == "refused") options.undrawn = Undrawn::kRefused;

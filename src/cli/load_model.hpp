@@ -18,7 +18,10 @@ namespace misstep::cli {
 /// The same, with its modules as they are.
 [[nodiscard]] Hierarchy load_hierarchy(const std::string& path);
 
-/// `--undrawn`, `--observe`, `--timers` and `--const`: how a model is laid out.
+/// Adds `--constant`, which holds for every model that the command loads.
+void declare_constants(Options& options);
+
+/// `--undrawn`, `--observe`, `--timers` and `--constant`: how a model is laid out.
 class MachineArguments {
  public:
   void declare(Options& options);
@@ -29,7 +32,6 @@ class MachineArguments {
   std::string undrawn_;
   std::string observe_;
   std::string timers_;
-  std::vector<std::string> constants_;
 };
 
 }  // namespace misstep::cli

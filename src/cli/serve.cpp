@@ -3,10 +3,9 @@
 
 #include "cli/command.hpp"
 #include "cli/load_model.hpp"
-#include "misstep/base/output_file.hpp"
 #include "misstep/base/text.hpp"
-#include "misstep/box/model_box.hpp"
-#include "misstep/formats/hierarchy_file.hpp"
+#include "misstep/box/box.hpp"
+#include "misstep/machine/player.hpp"
 
 namespace misstep::cli {
 namespace {
@@ -16,27 +15,30 @@ class Serve final : public Command {
   void declare(Options& options) override {
     options.argument("MODEL", model_, "The model to play");
     options.add("--reset WORD", reset_, "Go back to the initial state on this line, and answer \"ok\"");
+    machine_.declare(options);
   }
 
   Status run(const Context& context) override {
     if (model_ == "-") throw UsageError("serve reads inputs on standard input, so its model must be a file");
-    const Model model = without_modules(load_model(model_));
-    const std::unique_ptr<Box> box = model_box(model, model.inputs, context.seed);
-    box->reset();
+    const MachineOptions machine = machine_.options();
+    if (machine.real_timers)
+      throw UsageError("serve does not wait; it takes a timer as an input, such as after(5s)");
+    ModelPlayer player(load_model(model_),
+                       {context.seed, machine.observe == Observe::kStates, machine.undrawn});
+    const Names& inputs = player.model().inputs;
     for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);  // there is nothing to keep
     std::ios::sync_with_stdio(false);
     for (std::string line; std::getline(std::cin, line) && !context.budget.spent();) {
-      const Input exact = model.inputs.find(line);
-      const Input input = exact != kNone ? exact : model.inputs.find(trim(line));
+      const std::string_view event = inputs.find(line) != kNone ? line : trim(line);
       if (reset_ == trim(line)) {
-        box->reset();
+        player.reset();
         print("ok\n");
-      } else if (input != kNone) {
-        print(std::string(box->step(input)) + '\n');
-      } else {
-        note("there is no input " + excerpt(line) + "; the inputs are " + list_some(model.inputs.all()));
-        print(std::string(Box::kSilence) + '\n');
+        continue;
       }
+      const std::optional<std::string_view> answer = player.step(event);
+      if (!answer && inputs.find(event) == kNone)
+        note("there is no input " + excerpt(line) + "; the inputs are " + list_some(inputs.all()));
+      print(std::string(answer.value_or(Box::kSilence)) + '\n');
     }
     return Status::kClean;
   }
@@ -44,6 +46,7 @@ class Serve final : public Command {
  private:
   std::string model_;
   std::optional<std::string> reset_;
+  MachineArguments machine_;
 };
 
 const Registered<Serve> kServe(

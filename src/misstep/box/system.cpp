@@ -105,9 +105,10 @@ std::vector<std::unique_ptr<Box>> System::open(const Dialogue& dialogue, std::si
   }
   std::vector<std::unique_ptr<Box>> copies;
   for (std::size_t copy = 0; copy < count; ++copy) {
-    std::unique_ptr<Box> box = model_ ? model_box(*model_, dialogue.inputs, options_.seed)
-                                      : std::make_unique<adapter::AdapterBox>(
-                                            adapter_, dialogue, options_.real_timers, copy, budget);
+    std::unique_ptr<Box> box =
+        model_
+            ? model_box(*model_, dialogue.inputs, options_.seed, dialogue.observe_states)
+            : std::make_unique<adapter::AdapterBox>(adapter_, dialogue, options_.real_timers, copy, budget);
     copies.push_back(options_.no_reset ? std::make_unique<StartedOnce>(std::move(box)) : std::move(box));
   }
   return copies;

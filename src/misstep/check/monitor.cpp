@@ -1,5 +1,7 @@
 #include "misstep/check/monitor.hpp"
 
+#include "misstep/machine/make_space.hpp"
+
 #include <algorithm>
 #include <map>
 

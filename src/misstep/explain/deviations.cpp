@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "misstep/explain/subsets.hpp"
+#include "misstep/machine/make_space.hpp"
 
 namespace misstep {
 

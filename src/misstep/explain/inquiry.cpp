@@ -10,6 +10,7 @@
 
 #include "misstep/base/large_vector.hpp"
 #include "misstep/base/text.hpp"
+#include "misstep/machine/make_space.hpp"
 
 namespace misstep {
 namespace {

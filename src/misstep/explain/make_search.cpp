@@ -2,7 +2,9 @@
 
 #include "misstep/explain/best_first/formula_search.hpp"
 #include "misstep/explain/extended/extended_search.hpp"
+#include "misstep/machine/make_space.hpp"
 #include "misstep/spec/configuration_space.hpp"
+#include "misstep/statechart/chart_model.hpp"
 
 namespace misstep {
 namespace {
@@ -18,7 +20,8 @@ std::unique_ptr<EditSearch> make_search(const Specification& specification, cons
   Id large = SpaceSearch::kLarge;
   if (const Model* model = specification.model()) {
     const Match match = specification.match.value_or(Match::kInputs);
-    const bool extended = (model->has_variables() || model->has_stack()) && !model->has_modules();
+    const bool extended =
+        (model->has_variables() || model->has_stack()) && !model->has_modules() && !needs_interpreter(*model);
     if (extended && !ConfigurationSpace(*model, match).has_at_most(kFewConfigurations)) {
       return std::make_unique<ExtendedSearch>(*model, match, options);
     }

@@ -7,14 +7,15 @@
 
 #include "misstep/base/scanner.hpp"
 #include "misstep/base/text.hpp"
-#include "misstep/formats/import/diagram_syntax.hpp"
+#include "misstep/formats/diagram/label_text.hpp"
+#include "misstep/formats/diagram/syntax.hpp"
 
 namespace misstep {
 namespace {
 
 /// What Mermaid or Markdown would read as syntax anywhere, and what we would in a name.
 constexpr std::string_view kSpecialInCode = ":;#%\"\\{}`";
-constexpr std::string_view kSpecialInNames = ":;#%\"\\{}`/[]<>*&";
+constexpr std::string_view kSpecialInNames = ":;#%\"\\{}`/[]<>*&|^";
 
 std::string encoded(std::string_view text, std::string_view special) {
   std::string result;
@@ -26,7 +27,7 @@ std::string encoded(std::string_view text, std::string_view special) {
         static_cast<unsigned char>(c) >= ' ' && !lost_space && special.find(c) == std::string_view::npos;
     result += plain ? std::string(1, c) : fmt::format("#{};", int{c});
   }
-  return replace_all(result, import::kNoBreakSpace, "#nbsp;");
+  return replace_all(result, kNoBreakSpace, "#nbsp;");
 }
 
 bool is_plain_id(const std::string& name) {
@@ -34,8 +35,7 @@ bool is_plain_id(const std::string& name) {
       "accdescr", "acctitle", "as",   "class", "classdef", "click", "default",      "direction", "end",
       "hide",     "href",     "note", "root",  "scale",    "state", "statediagram", "style"};
   return !name.empty() && std::all_of(name.begin(), name.end(), is_word) &&
-         !name.starts_with(import::kCaptionedPrefix) &&
-         name.find(import::kNoBreakSpace) == std::string::npos &&
+         !name.starts_with(kCaptionedPrefix) && name.find(kNoBreakSpace) == std::string::npos &&
          std::find(kMermaidWords.begin(), kMermaidWords.end(), lower(name)) == kMermaidWords.end();
 }
 
@@ -87,7 +87,7 @@ std::string write_mermaid(const Model& model) {
     const std::string& name = model.states[state];
     if (model.nodes[state].module != kNone) refuse(model.where(state), "a module");
     if (model.nodes[state].chart != kNone) refuse(model.where(state), "a scenario");
-    ids.push_back(is_plain_id(name) ? name : fmt::format("{}{}", import::kCaptionedPrefix, state));
+    ids.push_back(is_plain_id(name) ? name : fmt::format("{}{}", kCaptionedPrefix, state));
     if (!is_plain_id(name)) {
       text += fmt::format("    state \"{}\" as {}\n", encoded(name, kSpecialInNames), ids.back());
     } else if (!on_an_arrow[state]) {

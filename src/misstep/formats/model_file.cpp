@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <utility>
 
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
@@ -14,6 +15,7 @@
 #include "misstep/formats/import/diagram.hpp"
 #include "misstep/formats/import/graphwalker.hpp"
 #include "misstep/formats/import/scxml.hpp"
+#include "misstep/formats/import/xstate.hpp"
 #include "misstep/formats/kiss.hpp"
 #include "misstep/formats/mermaid_writer.hpp"
 #include "misstep/formats/mscgen.hpp"
@@ -74,17 +76,19 @@ Model read_walker_folder(const std::string& folder) {
 
 }  // namespace
 
-Model parse_model(std::string_view text, const std::string& file) {
+Model parse_model(std::string_view text, const std::string& file, const std::vector<std::string>& constants) {
   const Format named = format_by_name(file);
   switch (named == Format::kUnknown ? format_by_look(text) : named) {
     case Format::kKiss:
       return read_kiss(text, file);
     case Format::kMermaid:
-      return import::read_diagram(text, import::Dialect::kMermaid, file);
-    case Format::kPlantUml:
-      return import::read_diagram(text, import::Dialect::kPlantUml, file);
+    case Format::kPlantUml: {
+      Model model{.file = file};
+      Diagram diagram = parse_diagram(text, model);
+      return import::model_of_diagram(std::move(diagram), std::move(model), constants);
+    }
     case Format::kJson:
-      return import::join_graphs(import::read_walker_json(text, file), file);
+      return import::read_json_model(text, file, constants);
     case Format::kMscgen:
       return model_of_chart(read_mscgen(text, file), file);
     case Format::kXml:
@@ -94,10 +98,11 @@ Model parse_model(std::string_view text, const std::string& file) {
   }
 }
 
-Model read_model(const std::string& path) {
+Model read_model(const std::string& path, const std::vector<std::string>& constants) {
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) return read_walker_folder(path);
   // XML says itself which encoding it has.
-  return parse_model(format_by_name(path) == Format::kXml ? read_bytes(path) : read_text(path), path);
+  return parse_model(format_by_name(path) == Format::kXml ? read_bytes(path) : read_text(path), path,
+                     constants);
 }
 
 bool is_written_as_dot(const std::string& path) {

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "misstep/model/model.hpp"
 
@@ -9,10 +10,12 @@ namespace misstep {
 
 /// Reads a model in any format, packed or not. "-" is standard input, and a folder holds GraphWalker's
 /// models.
-[[nodiscard]] Model read_model(const std::string& path);
+/// `constants` give a chart's named constants their values, each as NAME=VALUE.
+[[nodiscard]] Model read_model(const std::string& path, const std::vector<std::string>& constants = {});
 
 /// The model in `text`. The extension of `file` decides the format, or else the look of the text.
-[[nodiscard]] Model parse_model(std::string_view text, const std::string& file);
+[[nodiscard]] Model parse_model(std::string_view text, const std::string& file,
+                                const std::vector<std::string>& constants = {});
 
 /// Writes a model in the format of `path`'s extension, whole or not at all. "" is standard output.
 void write_model(const Model& model, const std::string& path);

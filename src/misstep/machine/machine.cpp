@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <memory>
 #include <numeric>
 #include <utility>
 
@@ -10,14 +12,15 @@
 #include "misstep/formats/import/graphwalker.hpp"
 #include "misstep/model/observable.hpp"
 #include "misstep/spec/expand.hpp"
+#include "misstep/statechart/chart_inputs.hpp"
+#include "misstep/statechart/lay_out.hpp"
 
 namespace misstep {
 namespace {
 
 constexpr std::size_t kMostUndrawnPairs = 50'000'000;
 
-// `origins` has the drawn state of each flat one. Where a counter was cut off, a drawn event stays open.
-void add_undrawn(Model& flat, const Model& drawn, WordView origins, Undrawn undrawn) {
+void add_undrawn(Model& flat, const Machine& machine, Undrawn undrawn) {
   if (undrawn == Undrawn::kOpen) return;
   if (std::size_t{flat.states.size()} * flat.inputs.size() > kMostUndrawnPairs) {
     throw InputError({flat.file},
@@ -25,11 +28,10 @@ void add_undrawn(Model& flat, const Model& drawn, WordView origins, Undrawn undr
                                  counted(flat.inputs.size(), "event"), grouped(kMostUndrawnPairs)));
   }
   const Outgoing steps(flat);
-  const Outgoing arrows(drawn);
   for (State state = 0; state < flat.states.size(); ++state) {
     for (Input input = 0; input < flat.inputs.size(); ++input) {
       if (!steps.of(state, input).empty() || !steps.of(state, kNone).empty()) continue;
-      if (!drawn.cut_off.empty() && !arrows.of(origins[state], input).empty()) continue;
+      if (machine.withheld(state, input)) continue;
       Model::Edge loop{.from = state, .to = state, .input = input, .line = flat.nodes[state].line};
       loop.file = flat.nodes[state].file;
       if (flat.has_outputs()) {
@@ -37,6 +39,19 @@ void add_undrawn(Model& flat, const Model& drawn, WordView origins, Undrawn undr
         flat.kind = Model::Kind::kMealy;
       }
       flat.edges.push_back(loop);
+    }
+  }
+}
+
+// A system cannot refuse to let time pass.
+void withhold_timers(const Statechart& chart, const Model& flat, std::vector<Word>& withheld) {
+  const Outgoing steps(flat);
+  for (Input input = 0; input < chart.inputs.size(); ++input) {
+    if (chart.stimuli[input].front().delay < 0) continue;
+    for (State state = 0; state < withheld.size(); ++state) {
+      const auto place = std::ranges::lower_bound(withheld[state], input);
+      if (steps.of(state, input).empty() && (place == withheld[state].end() || *place != input))
+        withheld[state].insert(place, input);
     }
   }
 }
@@ -60,38 +75,69 @@ const Mealy& Machine::table() const {
   return *table_;
 }
 
+std::vector<std::string> Machine::lay_out_edges(const Budget& budget) {
+  Word origins;
+  is_as_drawn_ = !drawn_.has_variables() && !drawn_.has_stack();
+  if (is_as_drawn_) {
+    flat_ = drawn_;
+    origins.resize(flat_.states.size());
+    std::iota(origins.begin(), origins.end(), 0);
+    arrows_.resize(flat_.edges.size());
+    std::iota(arrows_.begin(), arrows_.end(), 0);
+  } else {
+    Expansion expansion = expand(drawn_, budget, options_.max_states);
+    flat_ = std::move(expansion.model);
+    for (const Configuration& configuration : expansion.configurations)
+      origins.push_back(configuration.state);
+    arrows_ = std::move(expansion.edges);
+  }
+  first_arrow_.resize(flat_.edges.size() + 1);
+  std::iota(first_arrow_.begin(), first_arrow_.end(), 0);
+  std::vector<std::string> names;
+  for (const State state : origins) {
+    active_.push_back({state});
+    names.push_back(drawn_.states[state]);
+  }
+  return names;
+}
+
+std::vector<std::string> Machine::lay_out_chart(const Budget& budget) {
+  if (options_.real_timers) {
+    drawn_.statechart = std::make_shared<const Statechart>(with_clock(*drawn_.statechart));
+    drawn_.inputs = drawn_.statechart->inputs;
+  }
+  const Statechart& chart = *drawn_.statechart;
+  ChartLayout layout = lay_out(chart,
+                               {.max_states = options_.max_states,
+                                .counter_reach = options_.counter_reach,
+                                .redundant = options_.undrawn != Undrawn::kOpen},
+                               budget);
+  is_as_drawn_ = false;
+  flat_ = std::move(layout.model);
+  flat_.notes = drawn_.notes;
+  for (const std::vector<Id>& arrows : layout.arrows) {
+    arrows_.insert(arrows_.end(), arrows.begin(), arrows.end());
+    first_arrow_.push_back(arrows_.size());
+  }
+  for (ChartState& configuration : layout.configurations) active_.push_back(std::move(configuration.active));
+  withheld_ = std::move(layout.withheld);
+  if (options_.undrawn == Undrawn::kRefused) withhold_timers(chart, flat_, withheld_);
+  return std::move(layout.observed);
+}
+
 Machine prepare(Model model, const MachineOptions& options, const Budget& budget) {
   Machine machine;
   machine.options_ = options;
   machine.options_.undrawn = options.undrawn.value_or(model.undrawn);
-  const Model& drawn = machine.drawn_ = without_modules(std::move(model));
+  machine.drawn_ = without_modules(std::move(model));
+  std::vector<std::string> names =
+      machine.drawn_.statechart ? machine.lay_out_chart(budget) : machine.lay_out_edges(budget);
+
   Model& flat = machine.flat_;
-
-  Word origins;
-  machine.is_as_drawn_ = !drawn.has_variables() && !drawn.has_stack();
-  if (machine.is_as_drawn_) {
-    flat = drawn;
-    origins.resize(flat.states.size());
-    std::iota(origins.begin(), origins.end(), 0);
-    machine.arrows_.resize(flat.edges.size());
-    std::iota(machine.arrows_.begin(), machine.arrows_.end(), 0);
-  } else {
-    Expansion expansion = expand(drawn, budget, options.max_states);
-    flat = std::move(expansion.model);
-    flat.cut_off = drawn.cut_off;
-    for (const Configuration& configuration : expansion.configurations)
-      origins.push_back(configuration.state);
-    machine.arrows_ = std::move(expansion.edges);
-  }
-  for (const State state : origins) machine.active_.push_back({state});
-  machine.first_arrow_.resize(flat.edges.size() + 1);
-  std::iota(machine.first_arrow_.begin(), machine.first_arrow_.end(), 0);
-
-  add_undrawn(flat, drawn, origins, *machine.options_.undrawn);
+  add_undrawn(flat, machine, *machine.options_.undrawn);
   machine.first_arrow_.resize(flat.edges.size() + 1, machine.arrows_.size());
   if (options.observe == Observe::kStates || options.observe == Observe::kOutputsAndStates) {
-    std::vector<std::string> names;
-    for (const State state : origins) names.emplace_back(import::vertex_name(drawn.states[state]));
+    for (std::string& name : names) name.resize(import::vertex_name(name).size());
     observe_states(flat, names, options.observe == Observe::kOutputsAndStates && flat.has_outputs());
   }
   if (options.observe != Observe::kAsDrawn) flat = with_outputs(std::move(flat));

@@ -25,8 +25,7 @@ enum class Observe {
 struct MachineOptions {
   std::optional<Undrawn> undrawn;  ///< by default, what the model says
   Observe observe = Observe::kOutputs;
-  bool real_timers = false;            ///< only the timer that is due first can fire
-  std::vector<std::string> constants;  ///< NAME=VALUE
+  bool real_timers = false;  ///< only the timer that is due first can fire
   Id max_states = 1'000'000;
   std::int64_t counter_reach = 0;  ///< a chart's counter without a bound is followed at least so far from 0
 };
@@ -69,6 +68,9 @@ class Machine {
  private:
   Machine() = default;
   friend Machine prepare(Model model, const MachineOptions& options, const Budget& budget);
+  /// These return what the system calls each state.
+  [[nodiscard]] std::vector<std::string> lay_out_edges(const Budget& budget);
+  [[nodiscard]] std::vector<std::string> lay_out_chart(const Budget& budget);
 
   Model drawn_;
   Model flat_;

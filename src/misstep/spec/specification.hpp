@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -21,8 +20,5 @@ struct Specification {
   [[nodiscard]] const Formula* formula() const { return std::get_if<Formula>(&content); }
   [[nodiscard]] const PetriNet* net() const { return std::get_if<PetriNet>(&content); }
 };
-
-/// A fresh space of `specification`, which must outlive it. Without `match`, events are inputs.
-[[nodiscard]] std::unique_ptr<StateSpace> make_space(const Specification& specification);
 
 }  // namespace misstep

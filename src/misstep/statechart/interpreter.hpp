@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <string>
 #include <utility>
@@ -66,6 +67,9 @@ struct ChartStep {
   std::vector<Note> notes;         ///< only if guards are left open
 };
 
+/// As `Stimulus::delay` under `Statechart::clock`: wait until a timer fires, however long that is.
+inline constexpr Milliseconds kUntilDue = std::numeric_limits<Milliseconds>::max();
+
 /// Runs a chart by the algorithm in appendix D of the W3C's "State Chart XML" (2015). Beyond it, a choice is
 /// a state that must be left at once, and each free choice of a diagram gives a step of its own.
 ///
@@ -85,7 +89,8 @@ class Interpreter {
 
   [[nodiscard]] const Statechart& chart() const;
 
-  /// Enters the chart and lets it settle. No test sees this step's output.
+  /// Enters the chart and lets it settle. No test sees this step's output. It is `kImpossible` if there is a
+  /// choice, which readers rule out.
   [[nodiscard]] ChartStep start();
 
   /// Every way to take one of `Statechart::inputs`: several if there is a choice, and then all are `kTaken`.
@@ -94,8 +99,12 @@ class Interpreter {
   /// The same for any event.
   [[nodiscard]] std::vector<ChartStep> step(const ChartState& from, const Statechart::Stimulus& stimulus);
 
-  /// The inputs that an arrow or a timer may take in `state`, in order. No other gives a `kTaken` step.
+  /// The inputs that an arrow or a timer may take in `state`, in order; `kNone` is the silent one. No other
+  /// gives a `kTaken` step.
   [[nodiscard]] std::vector<Input> offered(const ChartState& state);
+
+  /// By variable, the least and the greatest value that it has had in any step so far.
+  [[nodiscard]] const std::vector<ValueType>& ranges() const;
 
   /// Whether the root is complete, so that a run may end here.
   [[nodiscard]] bool is_complete(const ChartState& state) const;

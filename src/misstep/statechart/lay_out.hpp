@@ -19,16 +19,30 @@ struct ChartLayout {
   /// By state, sorted: inputs without an edge that are not undrawn events either, and must stay open. They
   /// lead past the bound, or cannot happen there.
   std::vector<std::vector<Input>> withheld;
+  std::vector<ValueType> ranges;  ///< `Interpreter::ranges`
 };
 
 struct LayoutOptions {
   Id max_states = 200'000;
-  bool redundant = false;  ///< also give edges to steps that are `ChartStep::redundant`
+  Value counter_reach = 0;  ///< a counter without a bound is followed at least so far from 0
+  bool redundant = false;   ///< also give edges to steps that are `ChartStep::redundant`
 };
 
-/// Explores `chart` breadth first. Only steps that take an arrow become edges. A counter that has no bound is
-/// followed a little past the constants that it meets. Throws `OutOfBudget`.
+/// Explores `chart`, first where something new happens. Only steps that take an arrow become edges. A counter
+/// that has no bound is followed a little past the constants that it meets. Throws `OutOfBudget`.
 [[nodiscard]] ChartLayout lay_out(const Statechart& chart, const LayoutOptions& options = {},
                                   const Budget& budget = Budget());
+
+/// Adds a state called `name` to `model`, with primes if that is taken, for the configuration `state`.
+State add_configuration(Model& model, std::string name, const ChartState& state,
+                        const Interpreter& interpreter);
+/// The edge for `step`. Its output is added to `model` if that has outputs.
+[[nodiscard]] Model::Edge edge_of_step(Model& model, const Statechart& chart, State from, Input input,
+                                       const ChartStep& step, State to);
+/// A model with the file, kind and inputs of `chart`, and no states yet.
+[[nodiscard]] Model empty_model_of(const Statechart& chart);
+/// Where no state is marked, a run may end anywhere. So if `chart` can end, but in no state of `model`, this
+/// adds a marked state that nothing reaches.
+void keep_an_end(Model& model, const Statechart& chart);
 
 }  // namespace misstep

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,7 +43,7 @@ struct Statechart {
     std::string text;
     std::string name;
     std::size_t line = 0;
-    std::string delay;  ///< as written: "5s"
+    Milliseconds delay = 0;
     /// JavaScript that gives `{name, data, delay, id, target, type}` for `kSend`, or the name for `kCancel`.
     bool computed = false;
     bool outside = false;  ///< the guard of this `kIf` is on outside data: see `Arrow::condition`
@@ -97,6 +98,8 @@ struct Statechart {
     bool unlabelled = false;  ///< `event` is made up, as `to_b` is
     bool completion = false;  ///< only where `from` is complete
     bool local = false;       ///< it does not leave `from` if that holds its targets
+    std::vector<Id> in;       ///< states that must be active
+    std::vector<Id> not_in;   ///< states that must not be
     Milliseconds delay = -1;  ///< of a timer, which starts when `from` is entered; `event` is "after(5s)"
   };
 
@@ -117,8 +120,9 @@ struct Statechart {
 
   /// Guards and assignments are JavaScript; otherwise they are in the language of `spec/expression.hpp`.
   bool javascript = false;
-  Variables variables;    ///< without JavaScript. Named constants are variables with one value
-  bool declared = false;  ///< the file gave the ranges: a step that would leave one is not taken
+  Variables variables;     ///< without JavaScript. Named constants are variables with one value
+  bool declared = false;   ///< the file gave the ranges: a step that would leave one is not taken
+  bool unbounded = false;  ///< reading found no end to the values of the variables
 
   Names inputs;                                ///< the same as the model's
   std::vector<std::vector<Stimulus>> stimuli;  ///< by input; a name such as "yes" may mean several
@@ -132,6 +136,26 @@ struct Statechart {
 
 /// The output of a step without actions.
 inline constexpr std::string_view kNoOutput = "-";
+
+/// The event of an arrow that an acceptor may take at any time, unseen. Its input is `kNone`.
+inline constexpr std::string_view kSilentEvent = "ε";
+
+/// "1.5s", "400 ms" or "2min" in milliseconds, or nothing.
+[[nodiscard]] std::optional<Milliseconds> parse_delay(std::string_view text);
+/// "after(5s)" or "after(400ms)"
+[[nodiscard]] std::string timer_name(Milliseconds delay);
+
+/// Whether an arrow for `descriptors` takes `event`.
+[[nodiscard]] bool matches_event(Statechart::Rules rules, std::string_view descriptors,
+                                 std::string_view event);
+
+/// The innermost node that is or holds both.
+[[nodiscard]] Id common_ancestor(const Statechart& chart, Id a, Id b);
+/// Whether each two of `states` lie in different regions of some parallel state.
+[[nodiscard]] bool can_be_active_together(const Statechart& chart, const std::vector<Id>& states);
+
+/// Whether it has neither regions nor history, so that one innermost state says where it is.
+[[nodiscard]] bool is_sequential(const Statechart& chart);
 
 /// By node, what users call it: its own name, or its dotted path if two share one.
 [[nodiscard]] std::vector<std::string> node_names(const Statechart& chart);
@@ -158,6 +182,19 @@ void each_action(Chart& chart, const Visit& visit) {
     each_action_in(node.exit, visit);
   }
   for (auto& arrow : chart.arrows) each_action_in(arrow.actions, visit);
+}
+
+/// Calls `visit(text, line)` on every guard over the chart's own data.
+template <class Chart, class Visit>
+void each_guard(Chart& chart, const Visit& visit) {
+  using Kind = Statechart::Action::Kind;
+  for (auto& arrow : chart.arrows) {
+    if (!arrow.guard.empty()) visit(arrow.guard, arrow.line);
+  }
+  each_action(chart, [&](auto& action) {
+    if ((action.kind == Kind::kIf || action.kind == Kind::kWhile) && !action.outside)
+      visit(action.text, action.line);
+  });
 }
 
 }  // namespace misstep

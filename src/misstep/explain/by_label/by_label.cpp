@@ -1,6 +1,7 @@
 #include "misstep/explain/by_label/by_label.hpp"
 
 #include "misstep/explain/by_label/least_plan.hpp"
+#include "misstep/machine/make_space.hpp"
 
 namespace misstep {
 namespace {

@@ -9,145 +9,87 @@
 #include <utility>
 
 #include "misstep/base/text.hpp"
-#include "misstep/formats/import/diagram_label.hpp"
-#include "misstep/formats/import/logic.hpp"
-#include "misstep/spec/expression.hpp"
+#include "misstep/formats/diagram/label_text.hpp"
+#include "misstep/formats/import/chart_scripts.hpp"
+#include "misstep/formats/import/diagram_labels.hpp"
+#include "misstep/formats/import/diagram_variables.hpp"
+#include "misstep/formats/import/forks.hpp"
+#include "misstep/statechart/chart_model.hpp"
+#include "misstep/statechart/counters.hpp"
+#include "misstep/statechart/data_model.hpp"
+#include "misstep/statechart/interpreter.hpp"
 
 namespace misstep::import {
 namespace {
 
-/// The variable that `action` starts to assign, or nothing.
-std::string assigned_by(std::string_view action) {
-  if (action.starts_with("++") || action.starts_with("--")) return std::string(trim(action.substr(2)));
-  const std::string name(action.begin(), std::find_if_not(action.begin(), action.end(), is_word));
-  const std::string_view rest = trim(action.substr(name.size()));
-  const bool assigns = rest == "++" || rest == "--" || (rest.starts_with('=') && !rest.starts_with("==")) ||
-                       (rest.size() > 1 && rest[1] == '=' &&
-                        std::string_view("+-*/%:").find(rest[0]) != std::string_view::npos);
-  return assigns ? name : "";
-}
-
-/// Nothing if `text` is prose.
-std::optional<Tokens> as_expression(const std::string& text) {
-  try {
-    Tokens tokens = read_expression(decode_entities(text), Language::kOurs, {});
-    const auto side_by_side = [](const std::string& a, const std::string& b) {
-      return is_word(a[0]) && is_word(b[0]);
-    };
-    if (std::adjacent_find(tokens.begin(), tokens.end(), side_by_side) == tokens.end()) return tokens;
-    return std::nullopt;
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
-}
-
 class LabelReader {
  public:
-  LabelReader(Diagram diagram, Model& model) : chart_(std::move(diagram.chart)), model_(model) {
-    for (const Diagram::Description& description : diagram.descriptions) read_description(description);
+  /// `outside` has variables that are not to be followed, though the diagram assigns them.
+  LabelReader(const Diagram& diagram, const DiagramLabels& labels, const Variables& constants,
+              const std::set<std::string>& outside, std::vector<std::string>& notes)
+      : chart_(diagram.chart), labels_(labels), constants_(constants), notes_(notes) {
+    for (const Label& label : labels.of_arrows) events_.insert(decode_entities(label.event));
+    find_variables(diagram.variables, outside);
   }
 
-  Chart read() {
-    split_labels();
-    find_variables();
-    for (const Activity& activity : activities_) {
-      Chart::Node& node = chart_.nodes[activity.node];
-      (activity.on_entry ? node.entry : node.exit).append(effect_of(activity.action, activity.line));
+  Statechart read() {
+    for (const DiagramLabels::Activity& activity : labels_.activities) {
+      Statechart::Node& node = chart_.nodes[activity.node];
+      add_actions(activity.action, activity.line, activity.on_entry ? node.entry : node.exit);
     }
-    std::map<Id, std::vector<Chart::Arrow*>> branches;
-    for (std::size_t i = 0; i < labels_.size(); ++i) {
-      Chart::Arrow& arrow = chart_.arrows[i];
-      interpret(labels_[i], arrow);
-      if (chart_.nodes[arrow.from].passing) branches[arrow.from].push_back(&arrow);
+    std::map<std::pair<Id, std::string>, std::vector<Arrow*>> rivals;
+    for (std::size_t i = 0; i < chart_.arrows.size(); ++i) {
+      Arrow& arrow = chart_.arrows[i];
+      interpret(labels_.of_arrows[i], arrow);
+      rivals[{arrow.from, arrow.event}].push_back(&arrow);
     }
-    for (const auto& [choice, arrows] : branches) complete_choice(chart_.nodes[choice], arrows);
+    for (const auto& [key, arrows] : rivals) name_fallbacks(arrows);
+    for (const Arrow& arrow : chart_.arrows) {
+      for (const Id target : arrow.to) {
+        const Statechart::Node& node = chart_.nodes[target];
+        if (node.kind < Kind::kChoice || rivals.contains({target, ""})) continue;
+        throw InputError(chart_.where(node.line),
+                         fmt::format("no arrow leaves the choice {}", excerpt(node.name)));
+      }
+    }
+    for (const auto& [key, arrows] : rivals) {
+      if (chart_.nodes[key.first].kind == Kind::kJoin && arrows.size() == 1)
+        move_event_before_join(*arrows[0]);
+    }
+    chart_.declared ? check_expressions(chart_) : infer_variables(chart_);
+    add_start_state();
     return std::move(chart_);
   }
 
  private:
-  struct Activity {
-    Id node = kNone;
-    bool on_entry = false;
-    std::string action;
-    std::size_t line = 0;
-  };
+  using Arrow = Statechart::Arrow;
+  using Kind = Statechart::Node::Kind;
 
-  /// `entry / action`, `exit / action` and `internal: event / action` mean something; the rest is prose.
-  void read_description(const Diagram::Description& description) {
-    const std::string lines = replace_all(description.line.text, "\\n", "\n");
-    const std::size_t number = description.line.number;
-    for (const std::string_view line : split(lines, '\n')) {
-      const std::size_t mark = line.find_first_of(":/");
-      if (mark == std::string_view::npos) continue;
-      const std::string kind = lower(trim(line.substr(0, mark)));
-      const std::string rest(trim(line.substr(mark + 1)));
-      if (kind == "entry" || kind == "exit") {
-        activities_.push_back({description.node, kind == "entry", rest, number});
-      } else if (kind == "internal") {
-        chart_.arrows.push_back({.from = description.node, .line = number, .event = rest});
-      } else if (line[mark] == '/') {
-        add_note(model_, {model_.file, number},
-                 excerpt(trim(line)) +
-                     " is read as a description; for a transition, write \"internal:\" before it");
-      }
-    }
-  }
-
-  void split_labels() {
-    for (const Chart::Arrow& arrow : chart_.arrows) labels_.push_back(split_label(arrow.event));
-    const auto lacks_action = [](const Label& label) { return !label.event.empty() && label.action.empty(); };
-    if (std::none_of(labels_.begin(), labels_.end(), lacks_action)) return;
-    for (Label& label : labels_) {
-      if (label.slash_in_doubt && label.guard.empty()) label.event += "/" + std::exchange(label.action, "");
-    }
-  }
-
-  [[nodiscard]] bool follows(const Tokens& tokens) const {
-    return std::all_of(tokens.begin(), tokens.end(), [this](const std::string& token) {
-      return !is_variable(token) || variables_.contains(token);
-    });
-  }
-
-  /// Those that are declared; or else those that are read, and only ever assigned what can be computed.
-  void find_variables() {
-    if (!model_.variables.empty()) {
-      const Variables declared = parse_variables(model_.variables, {model_.file, model_.variables_line});
-      return variables_.insert(declared.names.all().begin(), declared.names.all().end());
-    }
-    std::multimap<std::string, std::optional<Tokens>> values;
-    const auto add_assignments = [&](const std::string& action) {
-      for (const std::string& part : split_action(action)) {
-        const std::string variable = assigned_by(part);
-        const std::size_t sign = part.find('=');
-        if (!variable.empty())
-          values.emplace(variable,
-                         sign == std::string::npos ? Tokens{} : as_expression(part.substr(sign + 1)));
-      }
+  void find_variables(const DiagramLine& declarations, const std::set<std::string>& outside) {
+    std::vector<LabelPart> guards;
+    std::vector<LabelPart> actions;
+    const auto add_parts = [&](const std::string& action, std::size_t line) {
+      for (std::string& part : split_action(action)) actions.push_back({std::move(part), line});
     };
-    std::vector<std::string> open;
-    for (const Activity& activity : activities_) add_assignments(activity.action);
-    for (const Label& label : labels_) {
-      add_assignments(label.action);
-      for (std::string& token : as_expression(label.guard).value_or(Tokens{}))
-        open.push_back(std::move(token));
+    for (const DiagramLabels::Activity& activity : labels_.activities)
+      add_parts(activity.action, activity.line);
+    for (std::size_t i = 0; i < chart_.arrows.size(); ++i) {
+      const Label& label = labels_.of_arrows[i];
+      add_parts(label.action, chart_.arrows[i].line);
+      for (const std::string& part : conjuncts(decode_entities(label.guard)))
+        guards.push_back({keep_entities(part), chart_.arrows[i].line});
     }
-    std::multimap<std::string, std::string> read_by;
-    std::vector<std::string> unknown;
-    for (std::size_t i = 0; i < open.size(); ++i) {
-      const std::string name = open[i];
-      if (!is_variable(name) || !variables_.insert(name).second) continue;
-      if (!values.contains(name)) unknown.push_back(name);
-      for (auto [value, last] = values.equal_range(name); value != last; ++value) {
-        if (!value->second) unknown.push_back(name);
-        for (const std::string& token : value->second.value_or(Tokens{}))
-          open.push_back(read_by.emplace(token, name)->first);
-      }
+    Variables& variables = chart_.variables =
+        parse_variables(declarations.text, chart_.where(declarations.number));
+    chart_.declared = variables.size() > 0;
+    for (Id constant = 0; constant < constants_.size(); ++constant) {
+      if (variables.names.add(constants_.names[constant]) < variables.types.size()) continue;
+      variables.types.push_back(constants_.types[constant]);
+      variables.initial.push_back(constants_.initial[constant]);
     }
-    for (std::size_t i = 0; i < unknown.size(); ++i) {
-      if (variables_.erase(unknown[i]) == 0) continue;
-      for (auto [reader, last] = read_by.equal_range(unknown[i]); reader != last; ++reader)
-        unknown.push_back(reader->second);
-    }
+    own_ = {variables.names.all().begin(), variables.names.all().end()};
+    require_constants(guards, actions, own_, chart_.file);
+    if (!chart_.declared) own_ = own_variables(guards, actions, own_, outside);
   }
 
   /// As an output, `if (late) n = 0` would leave n as it was. `log(n = 0)` only names an argument.
@@ -158,80 +100,197 @@ class LabelReader {
       depth += int{before == '('} - int{before == ')'};
       if (depth > 0 || is_word(before) || before == '.' || !is_word(output[at])) continue;
       const std::string name = assigned_by(output.substr(at));
-      if (!variables_.contains(name)) continue;
-      throw InputError({model_.file, line},
+      if (!own_.contains(name)) continue;
+      throw InputError(chart_.where(line),
                        fmt::format("cannot honour the assignment to {} in {}; make it an action of its own",
                                    name, excerpt(output)));
     }
   }
 
-  [[nodiscard]] Chart::Effect effect_of(const std::string& action, std::size_t line) const {
-    Chart::Effect effect;
+  /// The event of `raise(e)`, `raise e` or `^e`, if some arrow takes it.
+  [[nodiscard]] std::optional<std::string> raised_by(std::string_view action) const {
+    if (action.starts_with("raise(") && action.ends_with(')')) action.remove_suffix(1);
+    for (const std::string_view start : {"raise(", "raise ", "^"}) {
+      if (!action.starts_with(start)) continue;
+      const std::string event = decode_entities(trim(action.substr(start.size())));
+      if (!event.empty() && events_.contains(event)) return event;
+    }
+    return std::nullopt;
+  }
+
+  void add_actions(const std::string& action, std::size_t line, Statechart::Actions& actions) const {
+    Statechart::Actions parts;
     for (const std::string& part : split_action(action)) {
-      if (variables_.contains(assigned_by(part))) {
-        effect.append({.update = read_statements(decode_entities(replace_all(part, ":=", "=")),
-                                                 Language::kOurs, {model_.file, line})});
+      if (own_.contains(assigned_by(part))) {
+        for (auto& each : read_statements(decode_entities(replace_all(part, ":=", "=")), Language::kOurs,
+                                          chart_.where(line)))
+          parts.push_back(std::move(each));
+      } else if (const std::optional<std::string> event = raised_by(part)) {
+        parts.push_back({.kind = Statechart::Action::Kind::kRaise, .text = *event, .line = line});
       } else {
         refuse_hidden_assignment(part, line);
-        effect.outputs.push_back(decode_entities(part));
+        parts.push_back({.text = decode_entities(part), .line = line});
       }
     }
-    if (effect.update.empty() && !effect.outputs.empty()) effect.outputs = {decode_entities(action)};
-    return effect;
+    const auto is_output = [](const Statechart::Action& each) {
+      return each.kind == Statechart::Action::Kind::kOutput;
+    };
+    if (!parts.empty() && std::ranges::all_of(parts, is_output))
+      parts = {{.text = decode_entities(action), .line = line}};
+    actions.insert(actions.end(), parts.begin(), parts.end());
   }
 
-  void interpret(const Label& label, Chart::Arrow& arrow) {
-    arrow.event = decode_entities(label.event);
-    arrow.effect = effect_of(label.action, arrow.line);
-    if (label.guard.empty() || (lower(label.guard) == "else" && chart_.nodes[arrow.from].passing)) return;
-    const std::optional<Tokens> guard = as_expression(label.guard);
-    if (guard && follows(*guard) && !variables_.empty() && !guard->empty() &&
-        (guard->size() > 1 || variables_.contains(guard->front()))) {
-      arrow.guard = *guard;
+  [[nodiscard]] std::optional<std::string> own_guard(const std::string& text) const {
+    const Tokens tokens = as_expression(keep_entities(text)).value_or(Tokens{});
+    const auto is_own = [&](const std::string& token) { return own_.contains(token); };
+    const auto is_known = [&](const std::string& token) { return !is_variable(token) || is_own(token); };
+    if (own_.empty() || tokens.empty() || !std::ranges::all_of(tokens, is_known)) return std::nullopt;
+    return tokens.size() > 1 || is_own(tokens[0]) ? std::optional(spell(tokens)) : std::nullopt;
+  }
+
+  /// Of a guard that is partly on outside data, the chart's own part still has to hold.
+  void read_guard(const std::string& written, Arrow& arrow) {
+    std::string guard = written;
+    take_state_tests(chart_, guard, arrow);
+    if (guard.empty()) return;
+    if (const std::optional<std::string> own = own_guard(guard)) {
+      arrow.guard = *own;
       return;
     }
-    arrow.event += fmt::format("{}[{}]", arrow.event.empty() ? "" : " ", decode_entities(label.guard));
-    if (std::exchange(noted_condition_, true)) return;
-    add_note(model_, {model_.file, arrow.line},
-             fmt::format(
-                 "a guard such as {} is not over variables that the chart sets, so it stays in the input's "
-                 "name, for the tester to bring about",
-                 excerpt(label.guard)));
+    std::vector<std::string> own_parts;
+    for (const std::string& part : conjuncts(guard)) {
+      if (const std::optional<std::string> own = own_guard(part)) own_parts.push_back(*own);
+    }
+    arrow.guard = join(own_parts, " && ");
+    arrow.condition = "[" + written + "]";
+    note_outside_guard(notes_, chart_.where(arrow.line), written);
   }
 
-  /// A bare branch is taken when no other is. Where that cannot be computed, its name must tell it apart.
-  void complete_choice(const Chart::Node& choice, const std::vector<Chart::Arrow*>& arrows) const {
-    std::vector<Chart::Arrow*> bare;
-    std::vector<Tokens> others_fail;
-    for (Chart::Arrow* arrow : arrows) {
-      if (!arrow->guard.empty()) others_fail.push_back(negated(arrow->guard));
-      if (arrow->guard.empty() && arrow->event.empty()) bare.push_back(arrow);
+  void interpret(const Label& label, Arrow& arrow) {
+    const Statechart::Node& source = chart_.nodes[arrow.from];
+    arrow.event = decode_entities(label.event);
+    add_actions(label.action, arrow.line, arrow.actions);
+    arrow.otherwise = lower(label.guard) == "else" || lower(label.guard) == "otherwise";
+    if (source.kind == Kind::kFork || source.is_history()) {
+      if (!label.guard.empty())
+        throw InputError(chart_.where(arrow.line),
+                         "cannot honour a guard on an arrow from a fork or a history state");
+      if (!arrow.event.empty())
+        add_note(notes_, chart_.where(arrow.line),
+                 "this arrow is taken at once, so its label is no event: " + excerpt(arrow.event));
+      arrow.event.clear();
+      return;
     }
-    const bool is_start = &choice == &chart_.nodes[chart_.nodes[Chart::kRoot].initial];
-    for (Chart::Arrow* arrow : bare) {
-      arrow->guard = conjunction(others_fail);
-      if (others_fail.size() + 1 == arrows.size() || is_start || arrow->to == kNone) continue;
-      arrow->event = bare.size() == 1 ? "[else]" : "to_" + chart_.nodes[arrow->to].name;
+    if (!label.guard.empty() && !arrow.otherwise) read_guard(decode_entities(label.guard), arrow);
+    if (source.is_pseudo()) {
+      arrow.condition = std::string(trim(std::exchange(arrow.event, "") + " " + arrow.condition));
+      return;
+    }
+    arrow.delay = timer_delay(arrow.event, constants_);
+    arrow.completion = arrow.event.empty() && arrow.condition.empty();
+    const Id target = arrow.to.empty() ? arrow.from : arrow.to[0];
+    if (!arrow.event.empty() || (arrow.completion && chart_.nodes[target].kind == Kind::kJoin)) return;
+    name_after(target, arrow);
+  }
+
+  void name_after(Id target, Arrow& arrow) const {
+    if (chart_.nodes[target].is_history()) target = chart_.nodes[target].parent;
+    arrow.event = "to_" + chart_.nodes[target].name;
+    arrow.unlabelled = true;
+  }
+
+  /// An `[else]` arrow, or a bare branch of a choice, is taken when no other is. Where that cannot be
+  /// computed, the input's name must tell it apart.
+  void name_fallbacks(const std::vector<Arrow*>& arrows) const {
+    const Id source = arrows.front()->from;
+    const Statechart::Node& node = chart_.nodes[source];
+    if (node.kind == Kind::kFork || node.is_history()) return;
+    const auto is_computed = [](const Arrow* arrow) {
+      return !arrow->guard.empty() || !arrow->in.empty() || !arrow->not_in.empty();
+    };
+    std::vector<Arrow*> bare;
+    for (Arrow* arrow : arrows) {
+      arrow->otherwise =
+          arrow->otherwise || (node.is_pseudo() && !is_computed(arrow) && arrow->condition.empty());
+      if (arrow->otherwise && arrow->condition.empty()) bare.push_back(arrow);
+    }
+    const bool named =
+        std::ranges::any_of(arrows, [](const Arrow* arrow) { return !arrow->condition.empty(); });
+    if (source == chart_.nodes[Statechart::kRoot].initial && node.is_pseudo()) return;
+    for (Arrow* arrow : bare) {
+      if (bare.size() > 1 && node.is_pseudo()) {
+        arrow->condition = "to_" + chart_.nodes[arrow->to[0]].name;
+      } else if (named) {
+        arrow->condition = "[else]";
+      }
     }
   }
 
-  Chart chart_;
-  Model& model_;
-  std::vector<Activity> activities_;
-  std::vector<Label> labels_;  // by arrow
-  std::set<std::string> variables_;
-  bool noted_condition_ = false;
+  /// In `join --> next: go`, the regions wait for `go`.
+  void move_event_before_join(Arrow& onward) {
+    const auto enters = [&](const Arrow& arrow) { return !arrow.to.empty() && arrow.to[0] == onward.from; };
+    if (onward.condition.empty() || std::ranges::any_of(chart_.arrows, [&](const Arrow& arrow) {
+          return enters(arrow) && !arrow.event.empty();
+        })) {
+      return;
+    }
+    for (Arrow& arrow : chart_.arrows) {
+      if (enters(arrow)) arrow.event = onward.condition;
+    }
+    onward.condition.clear();
+  }
+
+  /// If starting takes an input or a choice, runs begin in a state of their own.
+  void add_start_state() {
+    const Id first = chart_.nodes[Statechart::kRoot].initial;
+    const ChartStep start = Interpreter(chart_).start();
+    if (first == kNone || (start.kind != ChartStep::Kind::kImpossible && start.asked.empty())) return;
+    std::string name = "start";
+    while (std::ranges::count(chart_.nodes, name, &Statechart::Node::name) > 0) name += '\'';
+    const std::size_t line = chart_.nodes[first].line;
+    const Id state = chart_.add({.name = name, .line = line, .parent = Statechart::kRoot});
+    chart_.nodes[Statechart::kRoot].initial = state;
+    if (chart_.nodes[first].kind != Kind::kInitial)
+      chart_.arrows.push_back({.from = state, .to = {first}, .line = line});
+    for (Arrow& arrow : chart_.arrows) {
+      if (arrow.from == first && chart_.nodes[first].kind == Kind::kInitial) arrow.from = state;
+      if (arrow.from == state) name_after(arrow.to[0], arrow);
+    }
+  }
+
+  Statechart chart_;
+  const DiagramLabels& labels_;
+  const Variables& constants_;
+  std::vector<std::string>& notes_;
+  std::set<std::string> events_;
+  std::set<std::string> own_;
 };
 
 }  // namespace
 
-Model read_diagram(std::string_view text, Dialect dialect, const std::string& file) {
-  const DiagramText lines = diagram_text(text, dialect, file);
-  Model model{.file = file,
-              .variables = lines.variables.text,
-              .variables_line = static_cast<std::uint32_t>(lines.variables.number)};
-  const Chart chart = LabelReader(parse_diagram(lines.statements, dialect, model), model).read();
-  return flatten(chart, std::move(model));
+Model model_of_diagram(Diagram diagram, Model model, const Constants& constants) {
+  const Variables values =
+      read_constants(diagram.constants.text, {model.file, diagram.constants.number}, constants);
+  diagram.chart.file = model.file;
+  add_regions_of_forks(diagram.chart, model.notes);
+  const DiagramLabels labels = split_labels(diagram, model.notes);
+  Statechart chart = LabelReader(diagram, labels, values, {}, model.notes).read();
+  if (const std::set<std::string> outside = variables_without_start(chart); !outside.empty()) {
+    const auto reads = [&](const Statechart::Arrow& arrow) {
+      return arrow.guard.find(*outside.begin()) != std::string::npos;
+    };
+    add_note(model.notes, chart.where(std::ranges::find_if(chart.arrows, reads)->line),
+             fmt::format("nothing says where {0} starts, and from 0 some arrow could never be taken, so it "
+                         "is not followed. "
+                         "To follow it, set it on the arrow from [*], as in \"/ {0} = 3\"",
+                         printable(*outside.begin())));
+    chart = LabelReader(diagram, labels, values, outside, model.notes).read();
+  }
+  Model read = model_of_statechart(std::move(chart), std::move(model.notes));
+  read.undrawn = read_undrawn(diagram.undrawn, model.file);
+  if (diagram.variables.number != 0)
+    read.variables_line = static_cast<std::uint32_t>(diagram.variables.number);
+  return read;
 }
 
 }  // namespace misstep::import

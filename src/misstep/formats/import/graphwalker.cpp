@@ -8,7 +8,9 @@
 #include <unordered_map>
 
 #include "misstep/base/text.hpp"
-#include "misstep/formats/import/logic.hpp"
+#include "misstep/formats/import/chart_scripts.hpp"
+#include "misstep/statechart/chart_model.hpp"
+#include "misstep/statechart/script_words.hpp"
 
 namespace misstep::import {
 namespace {
@@ -18,41 +20,37 @@ using Script = WalkerGraph::Script;
 
 constexpr std::string_view kGlobal = "global.";
 
-/// Translates the scripts of several graphs, keeping apart their variables of one name.
+/// Keeps apart the variables of one name in several graphs.
 class Scopes {
  public:
   explicit Scopes(std::span<const WalkerGraph> graphs) : graphs_(graphs) {}
 
-  Tokens guard(const Script& script, std::size_t graph) {
-    Tokens tokens = read_expression(local_text(script), Language::kJavaScript, script.where);
-    for (std::string& token : tokens) rename(token, script, graph);
-    return tokens;
+  // As in GraphWalker, a script that mentions `global.` runs in the global scope as a whole.
+  std::string scoped(const Script& script, std::size_t graph) {
+    const std::size_t scope = script.text.find(kGlobal) != std::string::npos ? graphs_.size() : graph;
+    return with_names_changed(replace_all(script.text, kGlobal, ""), [&](std::string_view name) {
+      return is_javascript_word(name) ? std::string(name) : renamed(std::string(name), scope);
+    });
   }
 
-  void add_actions(const std::vector<Script>& scripts, std::size_t graph, Statements& update) {
+  void add_actions(const std::vector<Script>& scripts, std::size_t graph, Statechart::Actions& actions) {
     for (const Script& script : scripts) {
-      for (Statement& statement : read_statements(local_text(script), Language::kJavaScript, script.where)) {
-        rename(statement.variable, script, graph);
-        for (std::string& token : statement.value) rename(token, script, graph);
-        update.push_back(std::move(statement));
-      }
+      if (script_words(script.text).empty()) continue;
+      actions.push_back({.kind = Statechart::Action::Kind::kScript,
+                         .text = scoped(script, graph),
+                         .line = script.where.line});
     }
   }
 
  private:
-  static std::string local_text(const Script& script) { return replace_all(script.text, kGlobal, ""); }
-
-  // As in GraphWalker, a script that mentions `global.` runs in the global scope as a whole.
-  void rename(std::string& token, const Script& script, std::size_t graph) {
-    if (!is_variable(token)) return;
-    const bool global = script.text.find(kGlobal) != std::string::npos;
-    const auto [known, is_new] = renamed_.emplace(std::pair(global ? graphs_.size() : graph, token), token);
-    if (is_new && !taken_.insert(token).second) {
-      std::string scope = global ? "global" : graphs_[graph].name;
-      std::erase_if(scope, [](char c) { return !is_word(c); });
-      for (known->second += "_" + scope; !taken_.insert(known->second).second;) known->second += '_';
+  std::string renamed(const std::string& name, std::size_t scope) {
+    const auto [known, is_new] = renamed_.emplace(std::pair(scope, name), name);
+    if (is_new && !taken_.insert(name).second) {
+      std::string suffix = scope == graphs_.size() ? "global" : graphs_[scope].name;
+      std::erase_if(suffix, [](char c) { return !is_word(c); });
+      for (known->second += "_" + suffix; !taken_.insert(known->second).second;) known->second += '_';
     }
-    token = known->second;
+    return known->second;
   }
 
   std::span<const WalkerGraph> graphs_;
@@ -63,14 +61,11 @@ class Scopes {
 class Joiner {
  public:
   Joiner(std::span<const WalkerGraph> graphs, const std::string& file)
-      : graphs_(graphs),
-        scopes_(graphs),
-        vertices_(graphs.size()),
-        model_{.file = file, .kind = Model::Kind::kAcceptor} {}
+      : graphs_(graphs), scopes_(graphs), vertices_(graphs.size()), chart_{.file = file} {}
 
   Model run() {
     for (std::size_t graph = 0; graph < graphs_.size(); ++graph) {
-      scopes_.add_actions(graphs_[graph].actions, graph, logic_.setup);
+      scopes_.add_actions(graphs_[graph].actions, graph, chart_.setup);
       for (const Element& vertex : graphs_[graph].vertices) {
         if (!vertex.shared.empty() && !vertex.blocked) shared_[vertex.shared].graphs.insert(graph);
       }
@@ -81,15 +76,15 @@ class Joiner {
     for (std::size_t graph = 0; graph < graphs_.size(); ++graph) {
       for (const Element& edge : graphs_[graph].edges) add_edge(edge, graph, false);
     }
-    if (model_.states.empty()) throw InputError({model_.file}, "the model has no vertices");
-    model_.initial = find_start();
-    attach(std::move(logic_), model_);
-    return std::move(model_);
+    if (names_.empty()) throw InputError({chart_.file}, "the model has no vertices");
+    const State start = find_start();
+    chart_.nodes[Statechart::kRoot].initial = start;
+    understand_scripts(chart_, notes_);
+    return model_of_statechart(std::move(chart_), std::move(notes_));
   }
 
  private:
   struct Vertex {
-    const Element* element = nullptr;
     State state = kNone;  // none if it is blocked
   };
   struct Shared {
@@ -102,32 +97,33 @@ class Joiner {
     do {
       const int use = ++uses_[name];
       unique = use == 1 && !name.empty() ? name : fmt::format("{}#{}", name, use);
-    } while (model_.states.find(unique) != kNone);
-    return model_.add_state(unique, line);
+    } while (!names_.insert(unique).second);
+    return chart_.add({.name = unique, .line = line, .parent = Statechart::kRoot});
   }
 
   void add_vertex(const Element& vertex, std::size_t graph) {
-    const auto [entry, is_new] = vertices_[graph].emplace(vertex.id, Vertex{&vertex});
+    const auto [entry, is_new] = vertices_[graph].emplace(vertex.id, Vertex{});
     if (!is_new)
       throw InputError(vertex.where, fmt::format("a second vertex has the id {}", excerpt(vertex.id)));
     if (vertex.blocked)
-      return add_note(model_, vertex.where,
+      return add_note(notes_, vertex.where,
                       excerpt(vertex.name) + " is BLOCKED, and left out with its edges");
     Shared& shared = shared_[vertex.shared];
+    Statechart::Actions actions;
+    scopes_.add_actions(vertex.actions, graph, actions);
     if (shared.graphs.size() < 2) {
       entry->second.state = add_state(vertex.name, vertex.where.line);
+      chart_.nodes.back().entry = std::move(actions);
       return;
     }
-    Statements update;
-    scopes_.add_actions(vertex.actions, graph, update);
-    if (!update.empty())
-      throw InputError(update[0].where, "cannot honour actions on a shared state; move them to its edges");
+    if (!actions.empty())
+      throw InputError(vertex.where, "cannot honour actions on a shared state; move them to its edges");
     if (shared.state == kNone)
       shared.state = add_state(vertex.name.empty() ? vertex.shared : vertex.name, vertex.where.line);
     entry->second.state = shared.state;
-    if (const std::string& name = model_.states[shared.state];
+    if (const std::string& name = chart_.nodes[shared.state].name;
         !vertex.name.empty() && vertex.name != vertex_name(name)) {
-      add_note(model_, vertex.where,
+      add_note(notes_, vertex.where,
                fmt::format("{} shares a state with {}, and goes by that name", excerpt(vertex.name),
                            excerpt(name)));
     }
@@ -141,27 +137,28 @@ class Joiner {
   }
 
   void add_edge(const Element& edge, std::size_t graph, bool from_start) {
-    if (edge.blocked) return add_note(model_, edge.where, excerpt(edge.name) + " is BLOCKED, and left out");
+    if (edge.blocked) return add_note(notes_, edge.where, excerpt(edge.name) + " is BLOCKED, and left out");
     const Vertex& target = vertex_of(edge, edge.target, graph);
     from_start = from_start || edge.source.empty();
     if (from_start && start_ == kNone) start_ = add_state("Start", edge.where.line);
     const State from = from_start ? start_ : vertex_of(edge, edge.source, graph).state;
     if (from == kNone || target.state == kNone) return;
-    model_.edges.push_back({.from = from,
-                            .to = target.state,
-                            .input = edge.name.empty() ? kNone : model_.inputs.add(edge.name),
-                            .line = static_cast<std::uint32_t>(edge.where.line)});
-    Logic::OfEdge logic{.guard = scopes_.guard(edge.guard, graph),
-                        .where = edge.guard.text.empty() ? edge.where : edge.guard.where};
-    scopes_.add_actions(edge.actions, graph, logic.update);
-    scopes_.add_actions(target.element->actions, graph, logic.update);
-    logic_.edges.push_back(std::move(logic));
+    Statechart::Arrow arrow{
+        .from = from,
+        .to = {target.state},
+        .line = edge.where.line,
+        .event = edge.name.empty() ? std::string(kSilentEvent) : edge.name,
+        .guard = script_words(edge.guard.text).empty() ? "" : scopes_.scoped(edge.guard, graph),
+        .unlabelled = edge.name.empty()};
+    scopes_.add_actions(edge.actions, graph, arrow.actions);
+    chart_.arrows.push_back(std::move(arrow));
   }
 
   State start_at(const Element& edge, std::size_t graph) {
     const State source = edge.source.empty() ? kNone : vertex_of(edge, edge.source, graph).state;
-    const auto leaves_source = [source](const Model::Edge& other) { return other.from == source; };
-    if (std::count_if(model_.edges.begin(), model_.edges.end(), leaves_source) == 1) return source;
+    if (std::ranges::count(chart_.arrows, source, &Statechart::Arrow::from) == 1 &&
+        chart_.nodes[source].entry.empty())
+      return source;
     if (!edge.source.empty()) add_edge(edge, graph, true);
     return start_;
   }
@@ -172,7 +169,6 @@ class Joiner {
       if (id.empty()) continue;
       if (const auto found = vertices_[graph].find(id);
           found != vertices_[graph].end() && found->second.state != kNone) {
-        scopes_.add_actions(found->second.element->actions, graph, logic_.setup);
         return found->second.state;
       }
       for (const Element& edge : graphs_[graph].edges) {
@@ -180,10 +176,10 @@ class Joiner {
       }
     }
     if (start_ != kNone) return start_;
-    add_note(model_, model_.where(0),
+    add_note(notes_, chart_.where(chart_.nodes[1].line),
              fmt::format("no start element is given, so the first vertex is taken: {}",
-                         excerpt(model_.states[0])));
-    return 0;
+                         excerpt(chart_.nodes[1].name)));
+    return 1;
   }
 
   std::span<const WalkerGraph> graphs_;
@@ -191,8 +187,9 @@ class Joiner {
   std::vector<std::unordered_map<std::string, Vertex>> vertices_;  // by graph and id
   std::map<std::string, Shared> shared_;
   std::unordered_map<std::string, int> uses_;
-  Model model_;
-  Logic logic_;
+  std::set<std::string> names_;
+  Statechart chart_;
+  std::vector<std::string> notes_;
   State start_ = kNone;
 };
 

@@ -37,6 +37,9 @@ struct WalkerGraph {
   std::vector<Element> edges;
 };
 
+class LocatedJson;
+
+[[nodiscard]] std::vector<WalkerGraph> read_walker_json(const LocatedJson& json);
 [[nodiscard]] std::vector<WalkerGraph> read_walker_json(std::string_view text, const std::string& file);
 /// A graph drawn in yEd, with GraphWalker's keywords in its labels.
 [[nodiscard]] WalkerGraph read_walker_graphml(const XmlElement& root, const std::string& file);

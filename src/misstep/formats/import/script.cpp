@@ -8,13 +8,12 @@
 
 #include "misstep/base/scanner.hpp"
 #include "misstep/base/text.hpp"
+#include "misstep/statechart/script_words.hpp"
 
 namespace misstep::import {
 namespace {
 
 using Pair = std::pair<std::string_view, std::string_view>;
-
-constexpr std::size_t kMaxTokens = 10'000;
 
 /// Longer ones first.
 constexpr std::array<std::string_view, 30> kSymbols{"===", "!==", "==", "!=", "<=", ">=", "&&", "||",
@@ -122,7 +121,8 @@ void require_pure(const Tokens& tokens, const Lexer& lexer) {
   }
 }
 
-void add_statement(Tokens tokens, const Lexer& lexer, const Location& where, Statements& statements) {
+void add_statement(Tokens tokens, const Lexer& lexer, const Location& where,
+                   Statechart::Actions& statements) {
   if (!tokens.empty() && is_among(tokens[0], {"var", "let", "const"})) tokens.erase(tokens.begin());
   if (tokens.empty()) return;
   if (tokens.size() == 2 && is_among(tokens[0], {"++", "--"})) std::swap(tokens[0], tokens[1]);
@@ -135,7 +135,7 @@ void add_statement(Tokens tokens, const Lexer& lexer, const Location& where, Sta
   Tokens value(tokens.begin() + 2, tokens.end());
   require_pure(value, lexer);
   if (tokens[1] != "=") append_grouped(value, std::exchange(value, {tokens[0], tokens[1].substr(0, 1)}));
-  statements.push_back({tokens[0], std::move(value), where});
+  statements.push_back({Statechart::Action::Kind::kAssign, spell(value), tokens[0], where.line});
 }
 
 }  // namespace
@@ -148,9 +148,9 @@ Tokens read_expression(std::string_view text, Language language, const Location&
   return tokens;
 }
 
-Statements read_statements(std::string_view text, Language language, const Location& where) {
+Statechart::Actions read_statements(std::string_view text, Language language, const Location& where) {
   Lexer lexer(text, language, where);
-  Statements statements;
+  Statechart::Actions statements;
   Tokens pending;
   for (std::string& token : lexer.tokens()) {
     if (token == ";" || token == ",") {
@@ -176,41 +176,43 @@ std::string spell(const Tokens& tokens) {
   return text;
 }
 
-Tokens negated(const Tokens& guard) {
-  if (guard.size() == 2 && guard[0] == "!") return {guard[1]};
-  Tokens opposite{"!"};
-  append_grouped(opposite, guard);
-  return opposite;
+std::vector<std::string> conjuncts(std::string_view guard) {
+  std::vector<std::string> parts;
+  const char* start = guard.data();
+  int depth = 0;
+  for (const ScriptWord& word : script_words(guard)) {
+    depth += int{is_among(word.text, {"(", "[", "{"})} - int{is_among(word.text, {")", "]", "}"})};
+    if (depth == 0 && is_among(word.text, {"||", "or", "?", ","})) return {std::string(guard)};
+    if (depth != 0 || !is_among(word.text, {"&&", "and"})) continue;
+    parts.emplace_back(trim({start, word.text.data()}));
+    start = word.text.data() + word.text.size();
+  }
+  parts.emplace_back(trim({start, guard.data() + guard.size()}));
+  return parts;
 }
 
-Tokens conjunction(const std::vector<Tokens>& guards) {
-  if (guards.size() == 1) return guards[0];
-  Tokens all;
-  for (const Tokens& guard : guards) {
-    if (!all.empty()) all.emplace_back("&&");
-    if (std::any_of(guard.begin(), guard.end(),
-                    [](const std::string& token) { return token == "||" || token == "?"; })) {
-      append_grouped(all, guard);
+void take_state_tests(const Statechart& chart, std::string& guard, Statechart::Arrow& arrow) {
+  std::vector<std::string> rest;
+  const std::vector<std::string> parts = conjuncts(guard);
+  for (const std::string& part : parts) {
+    std::vector<ScriptWord> words = script_words(part);
+    std::erase_if(words, [](const ScriptWord& word) { return is_among(word.text, {"(", ")"}); });
+    const bool negative = !words.empty() && is_among(words[0].text, {"!", "not"});
+    auto state = chart.nodes.end();
+    if (words.size() == 2U + negative && lower(words[negative].text) == "in") {
+      std::string_view name = words.back().text;
+      if (words.back().kind == ScriptWord::Kind::kText) name = name.substr(1, name.size() - 2);
+      state = std::find_if(chart.nodes.begin() + 1, chart.nodes.end(), [&](const Statechart::Node& node) {
+        return name == (node.id.empty() ? node.name : node.id);
+      });
+    }
+    if (state == chart.nodes.end()) {
+      rest.push_back(part);
     } else {
-      all.insert(all.end(), guard.begin(), guard.end());
+      (negative ? arrow.not_in : arrow.in).push_back(static_cast<Id>(state - chart.nodes.begin()));
     }
   }
-  return all;
-}
-
-Tokens before(const Statements& update, Tokens guard) {
-  for (auto statement = update.rbegin(); statement != update.rend(); ++statement) {
-    Tokens earlier;
-    for (const std::string& token : guard) {
-      append_grouped(earlier, token == statement->variable ? statement->value : Tokens{token});
-      if (earlier.size() > kMaxTokens) {
-        throw InputError(statement->where,
-                         fmt::format("a guard that follows this action grows beyond {} symbols", kMaxTokens));
-      }
-    }
-    guard = std::move(earlier);
-  }
-  return guard;
+  if (rest.size() < parts.size()) guard = join(rest, " && ");
 }
 
 }  // namespace misstep::import

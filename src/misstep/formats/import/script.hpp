@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "misstep/base/error.hpp"
+#include "misstep/statechart/statechart.hpp"
 
 // Guards and actions of other tools, in the part of JavaScript that the language of `spec/expression.hpp`
 // shares.
@@ -14,27 +14,21 @@ namespace misstep::import {
 /// An expression in our language, token by token. Empty stands for no guard.
 using Tokens = std::vector<std::string>;
 
-struct Statement {
-  std::string variable;
-  Tokens value;
-  Location where;
-};
-
-using Statements = std::vector<Statement>;
-
 /// Whose rules a script follows. In JavaScript, `/` gives a fraction, so it is refused there.
 enum class Language { kJavaScript, kOurs };
 
 /// These throw `InputError`, naming the first construct that has no counterpart: a call, a string, a loop.
 [[nodiscard]] Tokens read_expression(std::string_view text, Language language, const Location& where);
 /// `n++` and `n += 2` become plain assignments.
-[[nodiscard]] Statements read_statements(std::string_view text, Language language, const Location& where);
+[[nodiscard]] Statechart::Actions read_statements(std::string_view text, Language language,
+                                                  const Location& where);
 
 [[nodiscard]] bool is_variable(std::string_view token);
 [[nodiscard]] std::string spell(const Tokens& tokens);
-[[nodiscard]] Tokens negated(const Tokens& guard);
-[[nodiscard]] Tokens conjunction(const std::vector<Tokens>& guards);
-/// What must hold before `update` for `guard` to hold after it. Throws `InputError` if that grows very long.
-[[nodiscard]] Tokens before(const Statements& update, Tokens guard);
+
+/// The parts of a guard that `&&` joins at the top, or else the whole of it.
+[[nodiscard]] std::vector<std::string> conjuncts(std::string_view guard);
+/// Moves the parts of `guard` that ask whether a state is active, as `In('a')` and `not in a` do, to `arrow`.
+void take_state_tests(const Statechart& chart, std::string& guard, Statechart::Arrow& arrow);
 
 }  // namespace misstep::import

@@ -3,195 +3,184 @@
 #include <fmt/core.h>
 
 #include <map>
-#include <set>
+#include <utility>
+#include <vector>
 
 #include "misstep/base/text.hpp"
-#include "misstep/formats/import/chart.hpp"
+#include "misstep/formats/import/chart_scripts.hpp"
+#include "misstep/formats/import/scxml_actions.hpp"
+#include "misstep/statechart/chart_model.hpp"
 
 namespace misstep::import {
 namespace {
 
-constexpr std::string_view kDone = "done.state.";
-
 /// An event descriptor matches the events that it is a prefix of, token by token; "a.*" and "a." are "a".
-std::string_view plain_descriptor(std::string_view descriptor) {
-  if (descriptor.ends_with(".*")) descriptor.remove_suffix(2);
-  if (descriptor.ends_with('.')) descriptor.remove_suffix(1);
-  return descriptor.empty() ? "*" : descriptor;
+std::string plain_descriptors(std::string_view descriptors) {
+  std::vector<std::string> plain;
+  for (std::string_view descriptor : split_words(descriptors)) {
+    if (descriptor.ends_with(".*")) descriptor.remove_suffix(2);
+    if (descriptor.ends_with('.')) descriptor.remove_suffix(1);
+    plain.emplace_back(descriptor.empty() ? "*" : descriptor);
+  }
+  return join(plain, " ");
 }
 
 class ScxmlReader {
  public:
-  ScxmlReader(const XmlElement& root, const std::string& file) : root_(root), file_(file) {}
+  ScxmlReader(const XmlElement& root, const std::string& file)
+      : root_(root), actions_(file, root.space), chart_{.file = file, .rules = Statechart::Rules::kScxml} {}
 
   Model read() {
-    if (root_.attribute("binding") == "late") refuse(root_, "binding=\"late\"");
-    chart_.first_arrow_wins = true;
-    read_state(root_, Chart::kRoot);
-    for (const auto& [from, element] : initials_) add_initial(from, *element);
-    for (const auto& [from, element] : transitions_) {
-      for (const std::string_view descriptor : split_words(element->attribute("event"))) {
-        if (!descriptor.starts_with(kDone)) events_.emplace(plain_descriptor(descriptor));
-      }
-    }
-    for (const auto& [from, element] : transitions_) add_transition(from, *element);
-    return flatten(chart_, {.file = file_});
+    chart_.nodes[Statechart::kRoot] = {.name = std::string(root_.attribute("name")), .line = root_.line};
+    read_state(root_, Statechart::kRoot);
+    chart_.setup.insert(chart_.setup.end(), scripts_.begin(), scripts_.end());
+    for (const Drawn& drawn : transitions_) add_arrow(drawn);
+    std::vector<std::string> notes;
+    understand_scripts(chart_, notes);
+    const std::string language = lower(root_.attribute("datamodel"));
+    if (chart_.javascript && !language.empty() && language != "null" && !language.ends_with("script"))
+      actions_.refuse(
+          root_, fmt::format("scripts for the data model {}; only ecmascript is run", excerpt(language)));
+    return model_of_statechart(std::move(chart_), std::move(notes));
   }
 
  private:
-  [[nodiscard]] Location where(const XmlElement& element) const { return {file_, element.line}; }
+  using Action = Statechart::Action;
+  using Kind = Statechart::Node::Kind;
 
-  [[noreturn]] void refuse(const XmlElement& element, std::string_view construct) const {
-    throw InputError(where(element), fmt::format("cannot honour {}", construct));
-  }
+  /// A `<transition>`, or the element that has an attribute `initial`.
+  struct Drawn {
+    Id from = kNone;
+    const XmlElement* element = nullptr;
+  };
 
-  [[noreturn]] void refuse(const XmlElement& element) const {
-    static const std::map<std::string, std::string> kMeanings{
-        {"parallel", "parallel regions"}, {"history", "history"},   {"script", "a script"},
-        {"invoke", "an invoked service"}, {"send", "a sent event"}, {"raise", "a raised event"},
-        {"if", "a conditional action"},   {"foreach", "a loop"},    {"cancel", "a cancelled event"}};
-    const auto meaning = kMeanings.find(element.name);
-    refuse(element, fmt::format("{} (<{}>)", meaning == kMeanings.end() ? "this element" : meaning->second,
-                                printable(element.name)));
+  static Action block(Statechart::Actions body) {
+    return {.kind = Action::Kind::kBlock, .body = std::move(body)};
   }
 
   void read_state(const XmlElement& element, Id id) {
-    const XmlElement* initial = element.attribute("initial").empty() ? nullptr : &element;
+    if (!trim(element.attribute("initial")).empty())
+      transitions_.push_back({add_initial(element, id), &element});
     for (const XmlElement& child : element.children) {
+      const std::string& name = child.name;
       if (child.space != root_.space) continue;  // such as an editor's layout
-      if (child.name == "state" || child.name == "final") {
+      if (name == "state" || name == "parallel" || name == "final" || name == "history") {
         read_state(child, add_state(child, id));
-      } else if (child.name == "transition" && id != Chart::kRoot) {
-        transitions_.emplace_back(id, &child);
-      } else if (child.name == "initial" && !child.children.empty()) {
-        initial = &child.children.front();
-      } else if (child.name == "onentry" || child.name == "onexit") {
-        (child.name == "onentry" ? chart_.nodes[id].entry : chart_.nodes[id].exit).append(effect_of(child));
-      } else if (child.name == "datamodel") {
-        for (const XmlElement& data : child.children) chart_.setup.push_back(assignment(data, "id"));
+      } else if (name == "transition") {
+        transitions_.push_back({id, &child});
+      } else if (name == "initial") {
+        if (!child.children.empty()) read_state(child, add_initial(child, id));
+      } else if (name == "onentry" || name == "onexit") {
+        Statechart::Actions actions = actions_.inside(child);
+        Statechart::Node& node = chart_.nodes[id];
+        if (!actions.empty())
+          (name == "onentry" ? node.entry : node.exit).push_back(block(std::move(actions)));
+      } else if (name == "datamodel") {
+        read_data(child, id);
+      } else if (name == "script" && id == Statechart::kRoot) {
+        actions_.add(child, scripts_);
+      } else if (name == "donedata") {
+        chart_.nodes[id].done_data = actions_.payload(child);
       } else {
-        refuse(child);
+        actions_.refuse(child,
+                        fmt::format("{} (<{}>)", name == "invoke" ? "an invoked service" : "this element",
+                                    printable(name)));
       }
     }
-    if (initial != nullptr) initials_.emplace_back(id, initial);
+  }
+
+  Id add_initial(const XmlElement& element, Id parent) {
+    const Id marker =
+        chart_.add({.name = "[*]", .line = element.line, .parent = parent, .kind = Kind::kInitial});
+    return chart_.nodes[parent].initial = marker;
   }
 
   Id add_state(const XmlElement& element, Id parent) {
     std::string name(trim(element.attribute("id")));
     if (name.empty()) name = fmt::format("{}#{}", element.name, chart_.nodes.size());
-    const Id id =
-        chart_.add({.name = name, .line = element.line, .parent = parent, .ends = element.name == "final"});
+    const Kind kind = element.name == "parallel"            ? Kind::kParallel
+                      : element.name == "final"             ? Kind::kFinal
+                      : element.name == "state"             ? Kind::kState
+                      : element.attribute("type") == "deep" ? Kind::kDeepHistory
+                                                            : Kind::kShallowHistory;
+    const Id id = chart_.add({name, element.line, parent, kind, kind == Kind::kFinal});
     if (!ids_.emplace(name, id).second)
-      throw InputError(where(element), fmt::format("a second state has the id {}", excerpt(name)));
-    if (chart_.nodes[parent].initial == kNone) chart_.nodes[parent].initial = id;
-    if (element.name == "final" && parent != Chart::kRoot) finals_.emplace(parent, id);
+      throw InputError(chart_.where(element.line),
+                       fmt::format("a second state has the id {}", excerpt(name)));
     return id;
   }
 
-  [[nodiscard]] Statement assignment(const XmlElement& element, std::string_view target) const {
-    const std::string_view expression = element.attribute("expr");
-    const Tokens variable = read_expression(element.attribute(target), Language::kJavaScript, where(element));
-    Tokens value = read_expression(expression.empty() ? element.text : expression, Language::kJavaScript,
-                                   where(element));
-    if (variable.size() != 1 || !is_variable(variable[0]) || value.empty()) {
-      refuse(element,
-             fmt::format("<{}> without a plain `{}` and an `expr`", printable(element.name), target));
+  // Late data gets its value when its state is first entered.
+  void read_data(const XmlElement& model, Id id) {
+    const bool late = root_.attribute("binding") == "late" && id != Statechart::kRoot;
+    Statechart::Actions values;
+    for (const XmlElement& data : model.children) {
+      if (data.space != root_.space) continue;
+      values.push_back(block({actions_.data(data)}));
+      chart_.setup.push_back(values.back());
+      if (late) chart_.setup.back().body[0].text = "undefined";
     }
-    return {variable[0], std::move(value), where(element)};
+    if (!late) return;
+    const std::string entered = fmt::format("entered{}$", id);
+    chart_.setup.push_back({Action::Kind::kAssign, "false", entered, model.line});
+    values.push_back({Action::Kind::kAssign, "true", entered, model.line});
+    Statechart::Actions& entry = chart_.nodes[id].entry;
+    entry.insert(entry.begin(),
+                 {.kind = Action::Kind::kIf, .text = "!" + entered, .line = model.line, .body = values});
   }
 
-  [[nodiscard]] Chart::Effect effect_of(const XmlElement& element) const {
-    Chart::Effect effect;
-    for (const XmlElement& child : element.children) {
-      if (child.name == "log" || child.name == "editorinfo") continue;  // they change nothing
-      if (child.name != "assign") refuse(child);
-      effect.update.push_back(assignment(child, child.attribute("location").empty() ? "name" : "location"));
-    }
-    return effect;
-  }
-
-  [[nodiscard]] Id state_named(std::string_view names, const XmlElement& element) const {
-    if (split_words(names).size() > 1) refuse(element, "parallel regions (several targets)");
-    const auto found = ids_.find(trim(names));
-    if (found == ids_.end())
-      throw InputError(where(element), fmt::format("no state has the id {}", excerpt(names)));
-    return found->second;
-  }
-
-  void add_initial(Id parent, const XmlElement& element) {
+  void add_arrow(const Drawn& drawn) {
+    const XmlElement& element = *drawn.element;
     const bool transition = element.name == "transition";
-    const Id target = state_named(element.attribute(transition ? "target" : "initial"), element);
-    if (target == parent || !chart_.is_within(target, parent)) {
-      throw InputError(where(element), fmt::format("the initial state {} is not inside this state",
-                                                   excerpt(chart_.nodes[target].name)));
-    }
-    const Id marker = chart_.add({.line = element.line, .parent = parent, .passing = true});
-    chart_.nodes[parent].initial = marker;
-    chart_.arrows.push_back({.from = marker,
-                             .to = target,
-                             .line = element.line,
-                             .effect = transition ? effect_of(element) : Chart::Effect{}});
-  }
-
-  void add_transition(Id from, const XmlElement& element) {
-    for (const auto& [name, value] : element.attributes) {
-      if (name != "event" && name != "cond" && name != "target" && name != "type")
-        refuse(element,
-               fmt::format("the attribute {}; a transition has event, cond, target and type", excerpt(name)));
-    }
-    const std::string_view target = trim(element.attribute("target"));
-    const std::vector<std::string_view> descriptors = split_words(element.attribute("event"));
-    Chart::Arrow arrow{
-        .from = from,
-        .to = target.empty() ? kNone : state_named(target, element),
-        .line = element.line,
-        .guard = read_expression(element.attribute("cond"), Language::kJavaScript, where(element)),
-        .effect = effect_of(element),
-        .automatic = descriptors.empty(),
-        .local = element.attribute("type") == "internal"};
-    if (arrow.automatic) chart_.arrows.push_back(arrow);
-    for (const std::string_view descriptor : descriptors) {
-      if (descriptor.starts_with(kDone)) {
-        add_completion(arrow, state_named(descriptor.substr(kDone.size()), element), element);
-      } else {
-        add_for_events(arrow, std::string(plain_descriptor(descriptor)), element);
+    const Statechart::Node& source = chart_.nodes[drawn.from];
+    Statechart::Arrow arrow{.from = drawn.from, .line = element.line};
+    for (const std::string_view name : split_words(element.attribute(transition ? "target" : "initial"))) {
+      const auto found = ids_.find(name);
+      if (found == ids_.end())
+        throw InputError(chart_.where(element.line), fmt::format("no state has the id {}", excerpt(name)));
+      arrow.to.push_back(found->second);
+      if (source.is_pseudo() &&
+          (found->second == source.parent || !chart_.is_within(found->second, source.parent))) {
+        throw InputError(chart_.where(element.line),
+                         fmt::format("the initial state {} is not inside this state", excerpt(name)));
       }
     }
+    check_regions(arrow);
+    if (transition) {
+      actions_.check_attributes(element, "event cond target type");
+      arrow.event = plain_descriptors(element.attribute("event"));
+      arrow.guard = trim(element.attribute("cond"));
+      arrow.actions = actions_.inside(element);
+      arrow.local = element.attribute("type") == "internal";
+    }
+    if (source.is_pseudo() && (arrow.to.empty() || !arrow.event.empty() || !arrow.guard.empty()))
+      actions_.refuse(element,
+                      "a transition in <initial> or <history> that has an event, a cond or no target");
+    chart_.arrows.push_back(std::move(arrow));
   }
 
-  void add_completion(Chart::Arrow arrow, Id done, const XmlElement& element) {
-    if (!arrow.guard.empty() || arrow.to == kNone)
-      refuse(element, "a done.state event with a condition or without a target");
-    arrow.automatic = true;
-    for (auto [end, last] = finals_.equal_range(done); end != last; ++end) {
-      arrow.only_in = end->second;
-      chart_.arrows.push_back(arrow);
-    }
-  }
-
-  void add_for_events(Chart::Arrow arrow, const std::string& descriptor, const XmlElement& element) {
-    const bool any = descriptor == "*";
-    if ((any || descriptor == "done") && !finals_.empty())
-      refuse(element, "a wildcard that also matches done.state events");
-    const std::string prefix = any ? "" : descriptor;
-    for (auto event = events_.lower_bound(prefix); event != events_.end() && event->starts_with(prefix);
-         ++event) {
-      if (!any && *event != prefix && (*event)[prefix.size()] != '.') continue;
-      if (chart_.arrows.size() > kMaxFlatteningSteps / 5)
-        refuse(element, "wildcards that stand for over a million transitions");
-      arrow.event = *event;
-      chart_.arrows.push_back(arrow);
-    }
+  void check_regions(const Statechart::Arrow& arrow) const {
+    if (!can_be_active_together(chart_, arrow.to))
+      throw InputError(chart_.where(arrow.line),
+                       "several targets must lie in different regions of a <parallel>");
+    // The recommendation leaves and enters the <parallel> as well; SCION and XState do not.
+    if (arrow.from == Statechart::kRoot || arrow.to != std::vector{arrow.from}) return;
+    const Statechart::Node& parent = chart_.nodes[chart_.nodes[arrow.from].parent];
+    if (parent.kind != Kind::kParallel || (parent.entry.empty() && parent.exit.empty())) return;
+    throw InputError(
+        chart_.where(arrow.line),
+        fmt::format("SCXML engines disagree on whether a transition from a region to itself runs the "
+                    "<onexit> and <onentry> of {0}. If it should, make {0} the target; if not, move "
+                    "those actions to a state around it",
+                    excerpt(parent.name)));
   }
 
   const XmlElement& root_;
-  const std::string& file_;
-  Chart chart_;
+  ScxmlActions actions_;
+  Statechart chart_;
+  Statechart::Actions scripts_;
   std::map<std::string, Id, std::less<>> ids_;
-  std::multimap<Id, Id> finals_;  // by parent, but for the root's
-  std::set<std::string> events_;
-  std::vector<std::pair<Id, const XmlElement*>> initials_;
-  std::vector<std::pair<Id, const XmlElement*>> transitions_;
+  std::vector<Drawn> transitions_;
 };
 
 }  // namespace

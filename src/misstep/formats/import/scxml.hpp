@@ -7,7 +7,7 @@
 
 namespace misstep::import {
 
-/// Reads State Chart XML (W3C, 2015) as an acceptor of events. Refuses by name what a flat machine cannot do.
+/// Reads State Chart XML (W3C, 2015) as an acceptor of events. Refuses `<invoke>` and outside I/O by name.
 [[nodiscard]] Model read_scxml(const XmlElement& root, const std::string& file);
 
 }  // namespace misstep::import

@@ -1,9 +1,9 @@
-#include "misstep/formats/import/diagram_label.hpp"
+#include "misstep/formats/import/label.hpp"
 
 #include <algorithm>
 
 #include "misstep/base/text.hpp"
-#include "misstep/formats/import/diagram_syntax.hpp"
+#include "misstep/formats/diagram/label_text.hpp"
 
 namespace misstep::import {
 namespace {
@@ -50,12 +50,24 @@ Label split_label(std::string_view text) {
                            is_word(line[slash + 1]) && label.action.find_first_of("(=") == kNotInLabel &&
                            !line.ends_with("++") && !line.ends_with("--");
   }
+  if (label.action.starts_with('{') && label.action.ends_with('}'))
+    label.action = join(split_action(label.action.substr(1, label.action.size() - 2)), "; ");
   if (const std::size_t open = find_outside(trigger, "[", 0); open != kNotInLabel && trigger.ends_with(']')) {
     label.guard = trim(trigger.substr(open + 1, trigger.size() - open - 2));
     trigger = trim(trigger.substr(0, open));
   }
   label.event = trigger;
   return label;
+}
+
+std::vector<std::string> split_events(std::string_view event) {
+  std::vector<std::string> events;
+  for (std::size_t at = 0; at <= event.size();) {
+    const std::size_t end = std::min(find_outside(event, "|", at), event.size());
+    events.emplace_back(trim(event.substr(at, end - at)));
+    at = end + 1;
+  }
+  return std::ranges::count(events, "") > 0 ? std::vector{std::string(event)} : events;
 }
 
 std::vector<std::string> split_action(std::string_view action) {

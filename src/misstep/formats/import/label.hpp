@@ -18,6 +18,9 @@ struct Label {
 /// The slashes of a path after an HTTP method, as in "POST /orders", belong to the event.
 [[nodiscard]] Label split_label(std::string_view text);
 
+/// The events of "cancel | expire".
+[[nodiscard]] std::vector<std::string> split_events(std::string_view event);
+
 /// The parts of an action between semicolons and commas outside brackets.
 [[nodiscard]] std::vector<std::string> split_action(std::string_view action);
 
