@@ -15,7 +15,7 @@ struct SlurmJob {
   std::string folder;  ///< for results, checkpoints and logs; every node must see it
 };
 
-/// Runs the shards as a Slurm job array, and merges their results. A task that ends without a verdict is
+/// Runs the shards as Slurm job arrays, and merges their results. A task that ends without a verdict is
 /// submitted again, and goes on from its checkpoint; one that gets no further three times is given up. The
 /// first failure cancels the rest, as does the end of the budget.
 ///
