@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "misstep/base/text.hpp"
+#include "misstep/statechart/statechart.hpp"
 
 namespace misstep::adapter {
 
@@ -11,11 +12,9 @@ std::optional<double> timer_seconds(std::string_view input) {
   const std::size_t close = input.find(')');
   if (!input.starts_with(kOpening) || close == std::string_view::npos) return std::nullopt;
   const std::string_view guard = trim(input.substr(close + 1));
-  const std::string_view time = input.substr(kOpening.size(), close - kOpening.size());
-  const auto delay =
-      time.ends_with('s') ? parse_integer(time.substr(0, time.find_first_of("ms"))) : std::nullopt;
+  const auto delay = parse_delay(input.substr(kOpening.size(), close - kOpening.size()));
   if (!delay || !(guard.empty() || guard.starts_with('['))) return std::nullopt;
-  return static_cast<double>(*delay) / (time.ends_with("ms") ? 1000 : 1);
+  return static_cast<double>(*delay) / 1000;
 }
 
 bool TimerClock::fired(double seconds, double awaited, double fired) {
