@@ -11,8 +11,8 @@
 #include <functional>
 #include <map>
 
-#include "misstep/cover/quotient.hpp"
-#include "misstep/cover/routes.hpp"
+#include "misstep/cover/planning/fewest_routes.hpp"
+#include "misstep/cover/planning/quotient.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/model/hierarchy.hpp"
 #include "misstep/report/cover_report.hpp"

@@ -7,8 +7,8 @@
 
 #include "cover/oracle.hpp"
 #include "misstep/base/random.hpp"
-#include "misstep/cover/guarded_cover.hpp"
-#include "misstep/cover/module_cover.hpp"
+#include "misstep/cover/modules/guarded_cover.hpp"
+#include "misstep/cover/modules/module_cover.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/model/unfolding.hpp"
 #include "misstep/spec/variables.hpp"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "misstep/cover/cover.hpp"
-#include "misstep/cover/objective.hpp"
+#include "misstep/cover/planning/objective.hpp"
 #include "misstep/model/hierarchy.hpp"
 
 namespace misstep {

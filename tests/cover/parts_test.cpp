@@ -10,11 +10,11 @@
 #include <cmath>
 #include <set>
 
-#include "misstep/cover/colour_paths.hpp"
-#include "misstep/cover/quotient.hpp"
-#include "misstep/cover/routes.hpp"
-#include "misstep/cover/set_cover.hpp"
-#include "misstep/cover/simplex.hpp"
+#include "misstep/cover/planning/colour_paths.hpp"
+#include "misstep/cover/planning/fewest_routes.hpp"
+#include "misstep/cover/planning/quotient.hpp"
+#include "misstep/cover/planning/set_cover.hpp"
+#include "misstep/cover/planning/simplex.hpp"
 
 namespace misstep::cover {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "misstep/base/text.hpp"
 #include "misstep/cover/flat_cover.hpp"
-#include "misstep/cover/guarded_cover.hpp"
-#include "misstep/cover/module_cover.hpp"
+#include "misstep/cover/modules/guarded_cover.hpp"
+#include "misstep/cover/modules/module_cover.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
 
 namespace misstep {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "misstep/cover/painter.hpp"
-#include "misstep/cover/quotient.hpp"
+#include "misstep/cover/goal_graph.hpp"
+#include "misstep/cover/planning/quotient.hpp"
 
 namespace misstep::cover {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 // If so many configurations already give the fewest tests for all goals, no more are built.
 constexpr std::size_t kFirstConfigurations = 100'000;
 
-Solution solve(Painter::Painted& painted, const Wishes& wishes, const Budget& budget) {
+Solution solve(GoalGraph& painted, const Wishes& wishes, const Budget& budget) {
   const Graph& graph = painted.graph;
   Plan plan = plan_tests(graph, wishes, budget);
   Solution solution{
@@ -27,9 +27,9 @@ Solution solve(Painter::Painted& painted, const Wishes& wishes, const Budget& bu
 }
 
 // The bound for the covered goals if guards are ignored. `whole`, if given, has all the edges that runs take.
-Size drawn_bound(const Model& model, const Painter& painter, const Solution& solution, const Graph* whole,
-                 const Wishes& wishes, const Budget& budget) {
-  Graph drawn = painter.drawn().graph;
+Size drawn_bound(const Model& model, const GoalGraphBuilder& builder, const Solution& solution,
+                 const Graph* whole, const Wishes& wishes, const Budget& budget) {
+  Graph drawn = builder.drawn().graph;
   std::vector<Id> covered;
   for (Id goal = 0; goal < solution.fates.size(); ++goal)
     covered.push_back(solution.fates[goal] ? kNone : goal);
@@ -48,9 +48,9 @@ Size drawn_bound(const Model& model, const Painter& painter, const Solution& sol
                     wishes.objective.reset_cost ? 1 : solution.bound.tests, wishes, budget);
 }
 
-Solution cover_explored(const Model& model, const Painter& painter, const Explorer& explorer,
+Solution cover_explored(const Model& model, const GoalGraphBuilder& builder, const Explorer& explorer,
                         const Wishes& wishes, const Budget& budget) {
-  Painter::Painted painted = painter.explored(explorer);
+  GoalGraph painted = builder.explored(explorer);
   painted.graph = minimised(std::move(painted.graph));
   Solution solution = solve(painted, wishes, budget);
   solution.configurations = static_cast<Id>(explorer.skeleton().states.size());
@@ -64,7 +64,7 @@ Solution cover_explored(const Model& model, const Painter& painter, const Explor
   try {
     const Graph* const whole = explorer.whole() ? &painted.graph : nullptr;
     solution.bound = wishes.objective.stronger(solution.bound,
-                                               drawn_bound(model, painter, solution, whole, wishes, budget));
+                                               drawn_bound(model, builder, solution, whole, wishes, budget));
   } catch (const OutOfBudget&) {  // NOLINT(bugprone-empty-catch): the weaker bound stands
   }
   return solution;
@@ -80,16 +80,16 @@ std::ptrdiff_t gaps_in(const Solution& solution) {
 Solution cover_flat(const Model& model, const Origins& origins, const Goals& goals,
                     const CoverOptions& options, const Budget& budget) {
   const Wishes wishes = wishes_of(options);
-  const Painter painter(model, origins, goals, wishes.max_length);
+  const GoalGraphBuilder builder(model, origins, goals, wishes.max_length);
   if (!model.has_variables() && !model.has_stack()) {
-    Painter::Painted painted = painter.drawn();
+    GoalGraph painted = builder.drawn();
     return solve(painted, wishes, budget);
   }
 
   Explorer explorer(model);
   const auto cover_up_to = [&](std::size_t configurations) {
     explorer.grow(configurations, budget.at_most(budget.seconds_left() / 8));
-    return cover_explored(model, painter, explorer, wishes, budget);
+    return cover_explored(model, builder, explorer, wishes, budget);
   };
   Solution first = cover_up_to(std::min<std::size_t>(kFirstConfigurations, options.max_configurations));
   const bool settled = gaps_in(first) == 0 && first.size.tests == first.bound.tests;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "misstep/cover/cover.hpp"
-#include "misstep/cover/plan.hpp"
+#include "misstep/cover/planning/plan.hpp"
 #include "misstep/model/hierarchy.hpp"
 #include "misstep/spec/expression.hpp"
 

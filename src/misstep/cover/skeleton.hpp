@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "misstep/base/word_table.hpp"
-#include "misstep/cover/graph.hpp"
+#include "misstep/cover/planning/graph.hpp"
 #include "misstep/spec/variables.hpp"
 
 namespace misstep::cover {
