@@ -4,10 +4,12 @@
 #include <utility>
 
 #include "misstep/base/text.hpp"
+#include "misstep/cover/chart_cover.hpp"
 #include "misstep/cover/flat_cover.hpp"
 #include "misstep/cover/modules/guarded_cover.hpp"
 #include "misstep/cover/modules/module_cover.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
+#include "misstep/statechart/chart_model.hpp"
 
 namespace misstep {
 namespace {
@@ -61,6 +63,15 @@ Solution cover_hierarchy(const Hierarchy& hierarchy, const Goals& goals, const C
   return nested;
 }
 
+// In a chart, a state that no arrow leaves ends a test, though only others are marked as ends.
+void end_at_dead_ends(Model& model) {
+  if (std::ranges::none_of(model.nodes, &Model::Node::accepting)) return;
+  const Outgoing outgoing(model);
+  for (State state = 0; state < model.states.size(); ++state) {
+    if (outgoing.of(state).empty()) model.nodes[state].accepting = true;
+  }
+}
+
 void admit_cut_off(std::string ranges, Cover& cover) {
   if (ranges.empty()) return;
   cover.cut_off = std::move(ranges);
@@ -74,18 +85,25 @@ void admit_cut_off(std::string ranges, Cover& cover) {
 
 Cover find_cover(Hierarchy hierarchy, const CoverOptions& options, const Budget& budget) {
   if (options.max_length == 0U) throw UsageError("the maximum length of a test is 0; it must be at least 1");
+  if (Model& top = hierarchy.modules[0].model; hierarchy.size() == 1 && top.statechart) {
+    if (cover::is_covered_by_arrows(top)) return cover::cover_chart(top, options, budget);
+    top = with_modest_ranges(std::move(top));
+    hierarchy.variables = top.variables;
+    end_at_dead_ends(top);
+  }
   std::vector<std::string> cut_off;
   for (const Hierarchy::Module& module : hierarchy.modules) {
     if (!module.model.cut_off.empty()) cut_off.push_back(module.model.cut_off);
   }
   if (options.flatten && hierarchy.size() > 1) hierarchy = single_module(flatten(hierarchy).model);
   const Goals goals(hierarchy, options.criterion);
+  const auto gap = [&](Id goal, Gap::Reason reason) { return goals.gap(goal, reason); };
   Cover result;
   if (hierarchy.size() > 1) {
-    result = result_of(cover_hierarchy(hierarchy, goals, options, budget), goals, options);
+    result = result_of(cover_hierarchy(hierarchy, goals, options, budget), gap, options);
   } else {
     Model& model = hierarchy.modules[0].model;
-    result = result_of(cover::cover_flat(model, own_origins(model), goals, options, budget), goals, options);
+    result = result_of(cover::cover_flat(model, own_origins(model), goals, options, budget), gap, options);
     result.model = std::move(model);
   }
   admit_cut_off(join(cut_off, ", "), result);

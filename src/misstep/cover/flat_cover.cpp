@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "misstep/cover/goal_graph.hpp"
 #include "misstep/cover/planning/quotient.hpp"
 
 namespace misstep::cover {
@@ -11,20 +10,6 @@ namespace {
 
 // If so many configurations already give the fewest tests for all goals, no more are built.
 constexpr std::size_t kFirstConfigurations = 100'000;
-
-Solution solve(GoalGraph& painted, const Wishes& wishes, const Budget& budget) {
-  const Graph& graph = painted.graph;
-  Plan plan = plan_tests(graph, wishes, budget);
-  Solution solution{
-      .size = size_of(graph, plan.tests), .bound = plan.bound, .fates = std::move(painted.fates)};
-  for (Path& test : plan.tests) {
-    solution.inputs += length_of(graph, test);
-    for (Id& step : test) step = graph.arcs[step].edge;
-    std::erase(test, kNone);
-  }
-  solution.tests = std::move(plan.tests);
-  return solution;
-}
 
 // The bound for the covered goals if guards are ignored. `whole`, if given, has all the edges that runs take.
 Size drawn_bound(const Model& model, const GoalGraphBuilder& builder, const Solution& solution,
@@ -54,12 +39,7 @@ Solution cover_explored(const Model& model, const GoalGraphBuilder& builder, con
   painted.graph = minimised(std::move(painted.graph));
   Solution solution = solve(painted, wishes, budget);
   solution.configurations = static_cast<Id>(explorer.skeleton().states.size());
-  if (!explorer.whole()) {
-    solution.bound = {std::min<Amount>(solution.size.tests, 1), 0};
-    for (Fate& fate : solution.fates) {
-      if (fate) fate = Gap::Reason::kNotReached;
-    }
-  }
+  if (!explorer.whole()) admit_partial_search(solution);
   if (!wishes.objective.better(solution.bound, solution.size)) return solution;
   try {
     const Graph* const whole = explorer.whole() ? &painted.graph : nullptr;
@@ -76,6 +56,27 @@ std::ptrdiff_t gaps_in(const Solution& solution) {
 }
 
 }  // namespace
+
+Solution solve(GoalGraph& painted, const Wishes& wishes, const Budget& budget) {
+  const Graph& graph = painted.graph;
+  Plan plan = plan_tests(graph, wishes, budget);
+  Solution solution{
+      .size = size_of(graph, plan.tests), .bound = plan.bound, .fates = std::move(painted.fates)};
+  for (Path& test : plan.tests) {
+    solution.inputs += length_of(graph, test);
+    for (Id& step : test) step = graph.arcs[step].edge;
+    std::erase(test, kNone);
+  }
+  solution.tests = std::move(plan.tests);
+  return solution;
+}
+
+void admit_partial_search(Solution& solution) {
+  solution.bound = {std::min<Amount>(solution.size.tests, 1), 0};
+  for (Fate& fate : solution.fates) {
+    if (fate) fate = Gap::Reason::kNotReached;
+  }
+}
 
 Solution cover_flat(const Model& model, const Origins& origins, const Goals& goals,
                     const CoverOptions& options, const Budget& budget) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "misstep/cover/goals.hpp"
+#include "misstep/cover/goal_graph.hpp"
 #include "misstep/model/unfolding.hpp"
 
 namespace misstep::cover {
@@ -12,5 +12,10 @@ namespace misstep::cover {
 /// is that of the model as drawn.
 [[nodiscard]] Solution cover_flat(const Model& model, const Origins& origins, const Goals& goals,
                                   const CoverOptions& options, const Budget& budget);
+
+/// Plans tests on `painted`, and takes its fates. They are over the edges that its arcs stand for.
+[[nodiscard]] Solution solve(GoalGraph& painted, const Wishes& wishes, const Budget& budget);
+/// Withdraws what holds only if all configurations were searched: the bound, and the reasons for gaps.
+void admit_partial_search(Solution& solution);
 
 }  // namespace misstep::cover

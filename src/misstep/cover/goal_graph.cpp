@@ -46,8 +46,9 @@ Painting GoalGraphBuilder::paint_conditions(const Explorer& explorer) const {
   return painting;
 }
 
-GoalGraph GoalGraphBuilder::finish(Graph graph, Id ways) const {
-  std::vector<Fate> fates(goals_.size(), Gap::Reason::kUnreachable);
+GoalGraph coverable_part(Graph graph, Id ways, std::optional<Amount> max_length) {
+  const Id goals = graph.palette.colours() / ways;
+  std::vector<Fate> fates(goals, Gap::Reason::kUnreachable);
   const auto promote = [&](Id arc, Fate fate) {
     for (const Id colour : graph.colours(arc)) fates[colour / ways] = fate;
   };
@@ -56,36 +57,36 @@ GoalGraph GoalGraphBuilder::finish(Graph graph, Id ways) const {
     if (reached[graph.arcs[arc].from]) promote(arc, Gap::Reason::kDeadEnd);
   }
   graph = trimmed(std::move(graph), reached);
-  if (max_length_) {
+  if (max_length) {
     for (Id arc = 0; arc < graph.size(); ++arc) promote(arc, Gap::Reason::kTooLong);
-    graph = within_length(std::move(graph), *max_length_);
+    graph = within_length(std::move(graph), *max_length);
   }
   for (Id arc = 0; arc < graph.size(); ++arc) promote(arc, std::nullopt);
 
   if (ways > 1) {
     const Tally present = tally_of(graph);
     std::vector<Id> strongest(graph.palette.colours(), kNone);
-    for (Id goal = 0; goal < goals_.size(); ++goal) {
+    for (Id goal = 0; goal < goals; ++goal) {
       if (fates[goal]) continue;
       Id colour = ways * goal;
       while (present.count(colour) == 0) ++colour;
       strongest[colour] = goal;
     }
-    recolour(graph, strongest, goals_.size());
+    recolour(graph, strongest, goals);
   }
   return {std::move(graph), std::move(fates)};
 }
 
 GoalGraph GoalGraphBuilder::drawn() const {
   const Skeleton skeleton = drawn_skeleton(model_);
-  return finish(graph_of(model_, skeleton, paint(skeleton)), 1);
+  return coverable_part(graph_of(model_, skeleton, paint(skeleton)), 1, max_length_);
 }
 
 GoalGraph GoalGraphBuilder::explored(const Explorer& explorer) const {
   const Skeleton& skeleton = explorer.skeleton();
   if (goals_.criterion() != Criterion::kConditions)
-    return finish(graph_of(model_, skeleton, paint(skeleton)), 1);
-  return finish(graph_of(model_, skeleton, paint_conditions(explorer)), kWays);
+    return coverable_part(graph_of(model_, skeleton, paint(skeleton)), 1, max_length_);
+  return coverable_part(graph_of(model_, skeleton, paint_conditions(explorer)), kWays, max_length_);
 }
 
 }  // namespace misstep::cover

@@ -6,14 +6,18 @@
 
 namespace misstep::cover {
 
-/// Turns the skeletons of a flat model into trim graphs whose colours are goals.
+/// A trim graph whose colours are goals.
+struct GoalGraph {
+  Graph graph;
+  std::vector<Fate> fates;  ///< by goal, as if the skeleton were all there is
+};
+
+/// The part of `graph` that tests can use. Each goal has `ways` colours, of which the strongest there counts.
+[[nodiscard]] GoalGraph coverable_part(Graph graph, Id ways, std::optional<Amount> max_length);
+
+/// Turns the skeletons of a flat model into goal graphs.
 class GoalGraphBuilder {
  public:
-  struct GoalGraph {
-    Graph graph;
-    std::vector<Fate> fates;  ///< by goal, as if the skeleton were all there is
-  };
-
   /// The arguments must outlive this.
   GoalGraphBuilder(const Model& model, const Origins& origins, const Goals& goals,
                    std::optional<Amount> max_length)
@@ -29,7 +33,6 @@ class GoalGraphBuilder {
   }
   [[nodiscard]] Painting paint(const Skeleton& skeleton) const;
   [[nodiscard]] Painting paint_conditions(const Explorer& explorer) const;
-  [[nodiscard]] GoalGraph finish(Graph graph, Id ways) const;
 
   const Model& model_;
   const Origins& origins_;

@@ -70,7 +70,8 @@ Wishes wishes_of(const CoverOptions& options) {
   return {{options.reset_cost}, options.max_length, options.seed};
 }
 
-Cover result_of(Solution solution, const Goals& goals, const CoverOptions& options) {
+Cover result_of(Solution solution, const std::function<Gap(Id goal, Gap::Reason)>& gap,
+                const CoverOptions& options) {
   const Objective objective{options.reset_cost};
   Cover result{.model = std::move(solution.model),
                .tests = std::move(solution.tests),
@@ -78,16 +79,15 @@ Cover result_of(Solution solution, const Goals& goals, const CoverOptions& optio
                .test_count = static_cast<std::uint64_t>(solution.size.tests),
                .inputs = static_cast<std::uint64_t>(solution.inputs),
                .step_cost = static_cast<std::uint64_t>(solution.size.cost),
-               .goals = goals.size(),
+               .goals = solution.fates.size(),
                .configurations = solution.configurations,
                .optimal = !objective.better(solution.bound, solution.size),
                .least_tests = static_cast<std::uint64_t>(options.reset_cost ? 0 : solution.bound.tests),
                .least_cost = static_cast<double>(objective.total(solution.bound))};
-  for (Id goal = 0; goal < goals.size(); ++goal) {
+  for (Id goal = 0; goal < solution.fates.size(); ++goal) {
     const Fate fate = solution.fates[goal];
     if (!fate) continue;
-    (*fate == Gap::Reason::kNotReached ? result.not_reached : result.uncoverable)
-        .push_back(goals.gap(goal, *fate));
+    (*fate == Gap::Reason::kNotReached ? result.not_reached : result.uncoverable).push_back(gap(goal, *fate));
   }
   return result;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -55,6 +56,7 @@ struct Solution {
 };
 
 [[nodiscard]] Wishes wishes_of(const CoverOptions& options);
-[[nodiscard]] Cover result_of(Solution solution, const Goals& goals, const CoverOptions& options);
+[[nodiscard]] Cover result_of(Solution solution, const std::function<Gap(Id goal, Gap::Reason)>& gap,
+                              const CoverOptions& options);
 
 }  // namespace misstep::cover

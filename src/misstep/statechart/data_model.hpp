@@ -59,9 +59,12 @@ class DataModel {
     return "";
   }
 
+  /// These are empty under JavaScript.
+  [[nodiscard]] const Values& values() const { return values_; }
   [[nodiscard]] const std::vector<ValueType>& ranges() const { return ranges_; }
 
  protected:
+  Values values_;
   std::vector<ValueType> ranges_;
 };
 

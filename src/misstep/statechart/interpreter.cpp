@@ -42,11 +42,11 @@ std::size_t ChartState::Hash::operator()(const ChartState& state) const {
 
 class Interpreter::Engine {
  public:
-  Engine(const Statechart& drawn, bool open)
+  Engine(const Statechart& drawn, Guards guards)
       : chart(drawn),
         tree(drawn),
-        macrostep(drawn, tree, open),
-        most_ways(open ? kMostOpenWays : kMostWays) {}
+        macrostep(drawn, tree, guards),
+        most_ways(guards == Guards::kOpen ? kMostOpenWays : kMostWays) {}
 
   const std::vector<std::string>& names() {
     if (names_.empty()) names_ = node_names(chart);
@@ -131,7 +131,7 @@ class Interpreter::Engine {
 };
 
 Interpreter::Interpreter(const Statechart& chart, Guards guards)
-    : engine_(std::make_unique<Engine>(chart, guards == Guards::kOpen)) {}
+    : engine_(std::make_unique<Engine>(chart, guards)) {}
 Interpreter::Interpreter(Interpreter&&) noexcept = default;
 Interpreter& Interpreter::operator=(Interpreter&&) noexcept = default;
 Interpreter::~Interpreter() = default;

@@ -54,6 +54,7 @@ struct ChartStep {
     const std::string* guard = nullptr;
     bool held = false;
     const Statechart::Action* assignment = nullptr;
+    Values values;  ///< as the guard read them, if it was evaluated
   };
 
   Kind kind = Kind::kTaken;
@@ -64,7 +65,7 @@ struct ChartStep {
   bool redundant = false;
   std::vector<std::string> asked;  ///< conditions that the step looked for after the input's last one
   Milliseconds waited = 0;         ///< under `Statechart::clock`
-  std::vector<Note> notes;         ///< only if guards are left open
+  std::vector<Note> notes;         ///< unless guards are merely `kEvaluated`
 };
 
 /// As `Stimulus::delay` under `Statechart::clock`: wait until a timer fires, however long that is.
@@ -78,8 +79,11 @@ inline constexpr Milliseconds kUntilDue = std::numeric_limits<Milliseconds>::max
 /// share between threads.
 class Interpreter {
  public:
-  /// With `kOpen`, variables are not followed: each guard may hold or fail, and a step has `notes`.
-  enum class Guards : std::uint8_t { kEvaluated, kOpen };
+  enum class Guards : std::uint8_t {
+    kEvaluated,
+    kNoted,  ///< and a step has `notes` of them
+    kOpen,   ///< variables are not followed: each guard may hold or fail, and `notes` has assignments too
+  };
 
   /// The chart must outlive this, unchanged.
   explicit Interpreter(const Statechart& chart, Guards guards = Guards::kEvaluated);

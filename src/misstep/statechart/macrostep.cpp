@@ -17,8 +17,11 @@ constexpr std::size_t kMostQueued = 100'000;
 
 }  // namespace
 
-Macrostep::Macrostep(const Statechart& chart, const StateTree& tree, bool open_guards)
-    : chart_(chart), tree_(tree), open_guards_(open_guards) {
+Macrostep::Macrostep(const Statechart& chart, const StateTree& tree, Interpreter::Guards guards)
+    : chart_(chart),
+      tree_(tree),
+      open_guards_(guards == Interpreter::Guards::kOpen),
+      noted_guards_(guards == Interpreter::Guards::kNoted) {
   const auto is_in = [this](std::string_view id) {
     return std::ranges::any_of(active_, [&](Id each) {
       return each != Statechart::kRoot && id == (node(each).id.empty() ? node(each).name : node(each).id);

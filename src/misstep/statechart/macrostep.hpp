@@ -20,7 +20,7 @@ namespace misstep {
 class Macrostep {
  public:
   /// Its arguments must outlive it.
-  Macrostep(const Statechart& chart, const StateTree& tree, bool open_guards);
+  Macrostep(const Statechart& chart, const StateTree& tree, Interpreter::Guards guards);
 
   /// Each takes the current way through the step's free choices.
   [[nodiscard]] ChartStep start();
@@ -104,6 +104,7 @@ class Macrostep {
   const Statechart& chart_;
   const StateTree& tree_;
   bool open_guards_;
+  bool noted_guards_;
   std::unique_ptr<DataModel> data_;
 
   std::vector<Choice> choices_;

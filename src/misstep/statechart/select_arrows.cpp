@@ -19,7 +19,9 @@ bool Macrostep::holds(const std::string& guard, std::size_t line) {
     return step_.notes.emplace_back(ChartStep::Note{&guard, choose(2) == 0}).held;
   }
   try {
-    return data_->holds(guard, line);
+    const bool held = data_->holds(guard, line);
+    if (noted_guards_) step_.notes.push_back({.guard = &guard, .held = held, .values = data_->values()});
+    return held;
   } catch (const ScriptFailure& failure) {
     fail(failure);
     return false;

@@ -46,7 +46,6 @@ class VariableData final : public DataModel {
 
  private:
   const Statechart& chart_;
-  Values values_;
   std::unordered_map<const std::string*, Expression> guards_;
   std::unordered_map<const Statechart::Action*, Assignment> assignments_;
 };
