@@ -34,7 +34,7 @@ std::string root_name(const std::string& location) {
   return words.empty() ? "" : std::string(words[0].text);
 }
 
-std::string on_one_line(std::string_view text) {
+std::string single_spaced(std::string_view text) {
   const std::vector<std::string_view> words = split_words(text);
   return join(std::vector<std::string>(words.begin(), words.end()), " ");
 }
@@ -76,12 +76,12 @@ class Ownership {
                       [&](const std::string& location) { return outside_.contains(root_name(location)); });
     for (Statechart::Arrow& arrow : chart_.arrows) {
       if (!outside_word(arrow.guard, is_own_event(arrow), true)) continue;
-      note_outside_guard(notes, chart_.where(arrow.line), on_one_line(arrow.guard));
-      arrow.condition = "[" + on_one_line(std::exchange(arrow.guard, "")) + "]";
+      note_outside_guard(notes, chart_.where(arrow.line), single_spaced(arrow.guard));
+      arrow.condition = "[" + single_spaced(std::exchange(arrow.guard, "")) + "]";
     }
     each_action_with_event([&](Statechart::Action& action, bool own_event) {
       if (action.kind == ActionKind::kIf && outside_word(action.text, own_event, true)) {
-        action.text = on_one_line(action.text);
+        action.text = single_spaced(action.text);
         action.outside = true;
         note_outside_guard(notes, chart_.where(action.line), action.text);
       }

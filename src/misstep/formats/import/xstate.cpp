@@ -95,7 +95,6 @@ class XStateReader {
   }
 
   [[nodiscard]] Statechart::Actions actions(const Json& object, const char* key) const {
-    using ActionKind = Statechart::Action::Kind;
     Statechart::Actions list;
     for (const Json* action : json_.list(object, key)) {
       const std::string type =
@@ -105,7 +104,7 @@ class XStateReader {
         continue;  // only named guards can read the context
       if (type == "xstate.raise" && action->contains("event") && !action->contains("delay")) {
         const Json& event = action->at("event");
-        list.push_back({.kind = ActionKind::kRaise,
+        list.push_back({.kind = Statechart::Action::Kind::kRaise,
                         .text = event.is_object() ? json_.text(event, "type") : json_.text_of(event, "event"),
                         .line = line});
       } else if (type.empty() || type.starts_with("xstate.")) {
