@@ -8,6 +8,7 @@
 #include "misstep/base/scanner.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/formats/diagram/label_text.hpp"
+#include "misstep/formats/spelling.hpp"
 
 namespace misstep {
 namespace {
@@ -120,7 +121,7 @@ void DiagramBuilder::describe(Id state, std::string text) {
 void DiagramBuilder::caption(Id state, std::string_view text) {
   const std::string_view id = node(state).name;
   if (id.starts_with(kCaptionedPrefix) && parse_integer(id.substr(kCaptionedPrefix.size()))) {
-    node(state).name = decode_entities(text);
+    node(state).id = std::exchange(node(state).name, decode_entities(text));
     return;
   }
   const std::string lines = without_markup(text);
@@ -155,6 +156,8 @@ void DiagramBuilder::comment(std::string_view text) {
                                : key == "const"   ? &diagram_.constants
                                : key == "undrawn" ? &diagram_.undrawn
                                                   : nullptr;
+  if (is_slip_for(key, "undrawn"))
+    fail(fmt::format("there is no setting {}; write undrawn, or reword a mere comment", excerpt(key)));
   if (setting == nullptr) return;
   const std::string_view value = trim(text.substr(colon + 1));
   if (setting == &diagram_.undrawn && setting->number != 0)

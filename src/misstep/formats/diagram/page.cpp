@@ -46,6 +46,7 @@ class PageReader {
       const bool quoted = line.starts_with('>') && (fence_ == 0 || quoted_);
       if (quoted) line = trim(line.substr(1));
       if (is_fence(line)) quoted_ = quoted;
+      indented_ = !spaced.empty() && is_space(spaced[0]);
       if (!line.empty()) read_line(line);
     }
     close(number_);
@@ -64,7 +65,8 @@ class PageReader {
         starts_diagram(line.substr(word.size())))
       begin(Language::kMermaid);
     if (open_) {
-      open_->lines.push_back({std::string(line), number_});
+      const bool continues = indented_ && !open_->lines.empty() && open_->lines.back().text.ends_with('\\');
+      open_->lines.push_back({(continues ? " " : "") + std::string(line), number_});
     } else if (line.starts_with("%%")) {
       comments_.push_back({std::string(line), number_});
     } else if (lower(line).find("mermaid") != std::string::npos) {
@@ -109,6 +111,7 @@ class PageReader {
   std::vector<DiagramLine> comments_;  // above Mermaid's header
   std::size_t number_ = 0;
   std::size_t fence_ = 0;  // the line of the one that is open
+  bool indented_ = false;  // the line being read
   bool quoted_ = false;    // that fence is in a block quote
   bool unmarked_ = false;  // `open_` is PlantUML that may yet meet its @startuml
   bool in_page_ = false;   // something other than a fence announced Mermaid

@@ -18,7 +18,7 @@ struct DiagramSource {
   std::size_t first = 0;  ///< its lines, with the fences around it
   std::size_t last = 0;
   std::size_t header = 0;          ///< the line of `stateDiagram` or `@startuml`
-  std::vector<DiagramLine> lines;  ///< trimmed, and none is blank. Mermaid's header is among them
+  std::vector<DiagramLine> lines;  ///< none is blank, and only one that continues another is indented
 };
 
 /// The state diagrams in `text`. A file that is named as PlantUML's needs no `@startuml`.

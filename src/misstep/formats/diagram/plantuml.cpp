@@ -130,7 +130,7 @@ class PlantUmlParser {
     const auto [entry, is_new] = ids_.try_emplace(id, kNone);
     if (is_new) entry->second = builder_.add(id, builder_.scope());
     const bool moves = declares && placed_.insert(entry->second).second && !is_new;
-    if (moves && builder_.is_nested()) move(entry->second, id, builder_.scope());
+    if (moves) move(entry->second, id, builder_.scope());
     if (is_new) children_[{parent, id}] = entry->second;
     return entry->second;
   }
@@ -164,7 +164,9 @@ class PlantUmlParser {
       aliases_[id] = builder_.node(builder_.scope()).parent;
       return true;
     }
-    declared_ = mention(id, true);
+    // Newer versions would take a state out of its block for a later `state X #red` at the top; older ones do
+    // not.
+    declared_ = mention(id, builder_.is_nested() || !block.empty() || !ids_.contains(id));
     if (!caption.empty()) builder_.caption(declared_, unquoted(caption));
     stereotypes(declared_, look);
     builder_.describe(declared_, label(text));

@@ -25,7 +25,7 @@ class Preprocessor {
       std::string text = without_comments(lines[at]);
       while (text.ends_with('\\') && !text.ends_with("\\\\") && at + 1 < lines.size()) {
         text.pop_back();
-        if (lines[at + 1].number == lines[at].number + 1) text += without_comments(lines[++at]);
+        if (lines[at + 1].number == lines[at].number + 1) text += lines[++at].text;
       }
       if (text.starts_with('!')) {
         directive(text, number);
@@ -75,6 +75,12 @@ class Preprocessor {
       if (close == kNowhere) {
         if (comment_ == 0) comment_ = line.number;
         return "";
+      }
+      // PlantUML shows one in the middle of a label.
+      if (comment_ == 0 && close + 2 < rest.size() && rest.substr(0, open).find(':') != kNowhere) {
+        kept += rest.substr(0, close + 2);
+        rest.remove_prefix(close + 2);
+        continue;
       }
       if (comment_ == 0 && is_active()) builder_.comment(rest.substr(open + 2, close - open - 2));
       comment_ = 0;
