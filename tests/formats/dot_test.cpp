@@ -129,7 +129,8 @@ TEST(Dot, NamesTheLineAndCauseOfAFault) {
            {"graph { a -- b }", "m:1: this graph is undirected"},
            {"digraph {\na -> -> b }", "m:2: expected a name, found \"->\""},
            {"digraph {\n\na -> b [label=\"x]\n}", "m:3: this quotation mark is never closed"},
-           {"digraph { a -> b [label=\"x/y\"]\nb -> a [label=z] }", "m:2: the label \"z\" has no output"},
+           {"digraph { a -> b [label=\"x/y\"]\nb -> a [label=z] }",
+            "m:1: the slash in \"x/y\" may come before an output, or be part of the name"},
            {"digraph { a -> b [cost=-1] }", "m:1: cost is \"-1\""},
            {"digraph { a -> b }\ndigraph { c }", "m:2: expected the end of the file"},
            {"digraph " + std::string(100'000, '{'), "m:1: nested more than 200 deep"}}) {

@@ -10,6 +10,7 @@
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/text.hpp"
+#include "misstep/formats/diagram/page.hpp"
 #include "misstep/formats/dot/reader.hpp"
 #include "misstep/formats/dot/writer.hpp"
 #include "misstep/formats/import/diagram.hpp"
@@ -23,7 +24,7 @@
 namespace misstep {
 namespace {
 
-enum class Format { kUnknown, kDot, kKiss, kMermaid, kPlantUml, kJson, kXml, kMscgen };
+enum class Format { kUnknown, kDot, kKiss, kMermaid, kPlantUml, kPage, kJson, kXml, kMscgen };
 
 Format format_by_name(const std::string& path) {
   const std::string extension = extension_of(path);
@@ -36,13 +37,14 @@ Format format_by_name(const std::string& path) {
   return extension == ".json" ? Format::kJson : Format::kUnknown;
 }
 
-Format format_by_look(std::string_view text) {
+Format format_of(std::string_view text, const std::string& file) {
+  if (const Format named = format_by_name(file); named != Format::kUnknown) return named;
+  const auto mentions = [&](std::string_view word) { return text.find(word) != std::string_view::npos; };
+  const bool may_hold_one =
+      mentions("stateDiagram") || mentions("@startuml") || mentions("plantuml") || mentions("puml");
+  if ((may_hold_one && !find_diagrams(text, file).empty()) || extension_of(file) == ".md")
+    return Format::kPage;
   text = trim(text);
-  for (std::string_view rest = text; !rest.empty();
-       rest = trim(rest.substr(std::min(rest.find('\n'), rest.size())))) {
-    if (rest.starts_with("stateDiagram")) return Format::kMermaid;
-    if (rest.starts_with("@startuml")) return Format::kPlantUml;
-  }
   return text.starts_with('<') ? Format::kXml : text.starts_with('{') ? Format::kJson : Format::kDot;
 }
 
@@ -76,15 +78,33 @@ Model read_walker_folder(const std::string& folder) {
 
 }  // namespace
 
-Model parse_model(std::string_view text, const std::string& file, const std::vector<std::string>& constants) {
-  const Format named = format_by_name(file);
-  switch (named == Format::kUnknown ? format_by_look(text) : named) {
+bool is_diagram(std::string_view text, const std::string& file) {
+  const Format format = format_of(text, file);
+  return format == Format::kMermaid || format == Format::kPlantUml || format == Format::kPage;
+}
+
+std::string model_path(const std::string& name) {
+  const std::size_t colon = name.rfind(':');
+  const bool has_line =
+      colon != std::string::npos && colon > 0 && parse_integer(name.substr(colon + 1)).value_or(0) > 0;
+  std::error_code ignored;
+  return has_line && !std::filesystem::exists(name, ignored) ? name.substr(0, colon) : name;
+}
+
+Model parse_model(std::string_view text, const std::string& file, const std::vector<std::string>& constants,
+                  std::size_t line) {
+  if (line != 0 && !is_diagram(text, file))
+    throw InputError(
+        {file, line},
+        "a line picks a diagram of Mermaid or PlantUML, and this file has none; name the file alone");
+  switch (format_of(text, file)) {
     case Format::kKiss:
       return read_kiss(text, file);
     case Format::kMermaid:
-    case Format::kPlantUml: {
+    case Format::kPlantUml:
+    case Format::kPage: {
       Model model{.file = file};
-      Diagram diagram = parse_diagram(text, model);
+      Diagram diagram = parse_diagram(text, model, line);
       return import::model_of_diagram(std::move(diagram), std::move(model), constants);
     }
     case Format::kJson:
@@ -94,15 +114,18 @@ Model parse_model(std::string_view text, const std::string& file, const std::vec
     case Format::kXml:
       return read_xml_model(text, file);
     default:
-      return read_dot(text, file);
+      return read_dot(text, file, constants);
   }
 }
 
-Model read_model(const std::string& path, const std::vector<std::string>& constants) {
+Model read_model(const std::string& name, const std::vector<std::string>& constants) {
+  const std::string path = model_path(name);
+  const auto line =
+      static_cast<std::size_t>(path == name ? 0 : parse_integer(name.substr(path.size() + 1)).value_or(0));
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) return read_walker_folder(path);
   // XML says itself which encoding it has.
   return parse_model(format_by_name(path) == Format::kXml ? read_bytes(path) : read_text(path), path,
-                     constants);
+                     constants, line);
 }
 
 bool is_written_as_dot(const std::string& path) {

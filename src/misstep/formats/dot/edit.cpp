@@ -13,8 +13,6 @@
 namespace misstep {
 namespace {
 
-using LabelParts = std::vector<LabelPart>;
-
 // A label as it stands in the file, with its quotes or angle brackets.
 class WrittenLabel {
  public:
@@ -108,7 +106,8 @@ class DotEditor {
   }
 
   /// `changed` lists edges of `after` that differ or are new. Each must be alone in its statement.
-  std::string edited(const Model& after, const std::vector<Id>& changed) {
+  /// Those of them that are `removed` are taken out.
+  std::string edited(const Model& after, const std::vector<Id>& changed, const std::set<Id>& removed) {
     std::map<Id, std::vector<Id>> moved;  // by origin
     for (const Id edge : changed) {
       if (edge < model_.edges.size()) moved[model_.edges[edge].origin].push_back(edge);
@@ -119,6 +118,11 @@ class DotEditor {
       if (moved.contains(origin) && !std::ranges::binary_search(changed, edge)) kept[origin].push_back(edge);
     }
     for (auto& [origin, edges] : moved) {
+      std::erase_if(edges, [&](Id edge) { return removed.contains(edge); });
+      if (kept[origin].empty() && edges.empty()) {
+        remove_statement(graph_.edges[origin]);
+        continue;
+      }
       if (kept[origin].empty()) {
         kept[origin] = {edges.front()};
         edges.erase(edges.begin());
@@ -130,6 +134,9 @@ class DotEditor {
       if (edge >= model_.edges.size())
         add_statement(neighbour(after.states[after.edges[edge].from]), after, edge);
     }
+    if (const auto* const variables = graph_.find(graph_.attributes, Key::kVars);
+        variables != nullptr && after.variables != model_.variables)
+      replace(variables->span, dot_string(after.variables));
     return result();
   }
 
@@ -167,7 +174,8 @@ class DotEditor {
   // Spaces that line up what follows take up the difference in length.
   void set_target(const DotGraph::Edge& drawn, const std::string& name) {
     std::string target = text_[drawn.target.begin] == '"' ? dot_string(name) : dot_name(name);
-    DotGraph::Span span = drawn.target;
+    DotGraph::Span span = graph_.word(drawn.attributes, Key::kDir) == "back" ? drawn.source : drawn.target;
+
     const auto next = static_cast<std::uint32_t>(text_.find_first_not_of(' ', span.end));
     if (text_[next] == '[' && next > span.end && lined_up(next)) {
       span.end = next;
@@ -214,12 +222,17 @@ class DotEditor {
       parts.push_back({after.inputs[after.edges[edge].input]});
       if (after.kind == Model::Kind::kMealy) parts.back().output = after.outputs[after.edges[edge].output];
     }
-    const DotGraph::Attribute* const old = graph_.find(drawn.attributes, Key::kLabel);
+    Key key = Key::kLabel;
+    for (const Key other : {Key::kXLabel, Key::kTailLabel, Key::kHeadLabel}) {
+      if (graph_.value(drawn.attributes, key).empty() && !graph_.value(drawn.attributes, other).empty())
+        key = other;
+    }
+    const DotGraph::Attribute* const old = graph_.find(drawn.attributes, key);
     WrittenLabel label(old == nullptr ? "" : part(old->span));
     const std::string written = label.text();
     const bool spelled_out = graph_.find(drawn.attributes, Key::kInput) != nullptr;
     const bool fits = label.rewrite(parts);
-    if (old != nullptr && label.text() != written) set_attribute(drawn, Key::kLabel, "label", label.text());
+    if (old != nullptr && label.text() != written) set_attribute(drawn, key, "label", label.text());
     if (!fits && !spelled_out) set_attribute(drawn, Key::kInput, "input", dot_string(parts[0].input));
     if ((!fits || spelled_out) && parts[0].output)
       set_attribute(drawn, Key::kOutput, "output", dot_string(*parts[0].output));
@@ -235,6 +248,7 @@ class DotEditor {
       if (now.*field != was.*field)
         set_attribute(drawn, key, name, (now.*field).empty() ? "" : dot_string(now.*field));
     };
+    set(Key::kGuard, "guard", &EdgeChange::guard);
     set(Key::kDo, "do", &EdgeChange::update);
     set(Key::kPop, "pop", &EdgeChange::pop);
     set(Key::kPush, "push", &EdgeChange::push);
@@ -245,6 +259,17 @@ class DotEditor {
       return other < model_.edges.size() && model_.edges[other].origin == model_.edges[edge].origin;
     };
     return shares(edge - 1) || shares(edge + 1);
+  }
+
+  // With its line, if nothing else stands there.
+  void remove_statement(const DotGraph::Edge& drawn) {
+    DotGraph::Span span = drawn.statement;
+    span.end = static_cast<std::uint32_t>(text_.find_first_not_of(" \t;", span.end));
+    const std::size_t before = text_.find_last_not_of(" \t", span.begin - 1);
+    if (text_[before] == '\n' && (text_[span.end] == '\r' || text_[span.end] == '\n'))
+      span = {static_cast<std::uint32_t>(before + 1),
+              static_cast<std::uint32_t>(text_.find('\n', span.end) + 1)};
+    replace(span, "");
   }
 
   // The last edge that leaves `state`, or else the last of all.
@@ -276,23 +301,41 @@ class DotEditor {
   std::vector<std::pair<DotGraph::Span, std::string>> replacements_;
 };
 
+/// `after` with the edges of `before` that it lacks put back, so that both number their edges alike.
+Model with_removed_edges(const Model& before, Model after, std::set<Id>& removed) {
+  std::vector<Model::Edge> edges;
+  auto next = after.edges.begin();
+  for (Id edge = 0; edge < before.edges.size(); ++edge) {
+    const Model::Edge& was = before.edges[edge];
+    const bool stays = next != after.edges.end() && next->origin == was.origin && next->input == was.input;
+    if (!stays) removed.insert(edge);
+    edges.push_back(stays ? *next++ : was);
+  }
+  edges.insert(edges.end(), next, after.edges.end());
+  after.edges = std::move(edges);
+  return after;
+}
+
 }  // namespace
 
 std::optional<std::string> edit_dot(const std::string& text, const Model& before, const Model& after) try {
   DotEditor first(text, before.file);
   const EdgeChanges was = transitions_of(before);
-  if (was.empty() || first.model().kind != after.kind || transitions_of(first.model()) != was)
+  if (was.empty() || before.statechart != nullptr || first.model().kind != after.kind ||
+      transitions_of(first.model()) != was)
     return std::nullopt;
-  const EdgeChanges now = transitions_of(after);
+  std::set<Id> removed;
+  const Model aligned = with_removed_edges(before, after, removed);
+  const EdgeChanges now = transitions_of(aligned);
   std::vector<Id> changed;
   for (Id edge = 0; edge < was.size(); ++edge) {
-    if (now[edge] != was[edge]) changed.push_back(edge);
+    if (now[edge] != was[edge] || removed.contains(edge)) changed.push_back(edge);
   }
   const std::string unchained = first.unchained(changed);
   for (auto edge = static_cast<Id>(was.size()); edge < now.size(); ++edge) changed.push_back(edge);
   DotEditor second(unchained, before.file);
   if (transitions_of(second.model()) != was) return std::nullopt;
-  std::string edited = second.edited(after, changed);
+  std::string edited = second.edited(aligned, changed, removed);
   if (!same_machine(read_dot(edited, before.file), after)) return std::nullopt;
   return edited;
 } catch (const InputError&) {

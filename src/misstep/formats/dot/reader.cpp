@@ -3,20 +3,31 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
-#include <unordered_map>
+#include <optional>
+#include <utility>
 
 #include "misstep/base/text.hpp"
-#include "misstep/formats/dot/label.hpp"
+#include "misstep/formats/dot/attributes.hpp"
+#include "misstep/formats/dot/chart.hpp"
+#include "misstep/formats/dot/drawing.hpp"
+#include "misstep/formats/import/diagram.hpp"
 
 namespace misstep {
 namespace {
 
 using Key = DotGraph::Key;
+using Role = DotDrawing::Role;
 
-class Reader {
+DiagramLine setting(const DotGraph& graph, Key key) {
+  const DotGraph::Attribute* const attribute = graph.find(graph.attributes, key);
+  if (attribute == nullptr) return {};
+  return {dot_unescape(graph.values[attribute->value]), attribute->line};
+}
+
+class FlatReader {
  public:
-  Reader(const DotGraph& graph, const std::string& file) : graph_(graph), model_{.file = file} {}
+  FlatReader(const DotGraph& graph, const DotDrawing& drawing, Model model)
+      : graph_(graph), drawing_(drawing), model_(std::move(model)) {}
 
   Model read() {
     read_graph_attributes();
@@ -24,10 +35,6 @@ class Reader {
     read_kind();
     read_edges();
     read_initial();
-    for (const DotGraph::Slip& slip : graph_.slips) {
-      model_.notes.push_back(fmt::format("{}:{}: the attribute {} is ignored; did you mean {}?", model_.file,
-                                         slip.line, excerpt(slip.written), slip.meant));
-    }
     return std::move(model_);
   }
 
@@ -39,7 +46,6 @@ class Reader {
   [[nodiscard]] std::string text(Id list, Key key) const {
     return dot_unescape(trim(graph_.value(list, key)));
   }
-  [[nodiscard]] std::string word(Id list, Key key) const { return lower(trim(graph_.value(list, key))); }
 
   Id intern(Names& names, Id list, Key key) const {
     const std::string value = text(list, key);
@@ -51,7 +57,8 @@ class Reader {
       model_.variables = text(graph_.attributes, Key::kVars);
       model_.variables_line = variables->line;
     }
-    const std::string end = word(graph_.attributes, Key::kEnd);
+    model_.undrawn = read_undrawn(setting(graph_, Key::kUndrawn), model_.file);
+    const std::string end = graph_.word(graph_.attributes, Key::kEnd);
     model_.end_empty = end == "empty";
     if (!end.empty() && !model_.end_empty) {
       fail(graph_.find(graph_.attributes, Key::kEnd)->line,
@@ -59,57 +66,28 @@ class Reader {
     }
   }
 
-  // A node that only points at the initial state: `__start`, or an unseen node with unlabelled edges out.
-  [[nodiscard]] std::vector<bool> find_markers() const {
-    std::vector<bool> leaves(graph_.nodes.size());
-    std::vector<bool> takes_part(graph_.nodes.size());
-    for (const DotGraph::Edge& edge : graph_.edges) {
-      leaves[edge.from] = true;
-      takes_part[edge.to] = true;
-      if (!trim(graph_.value(edge.attributes, Key::kLabel)).empty()) takes_part[edge.from] = true;
-    }
-    std::vector<bool> markers(graph_.nodes.size());
-    for (Id node = 0; node < graph_.nodes.size(); ++node) {
-      const Id list = graph_.nodes[node].attributes;
-      const std::string shape = word(list, Key::kShape);
-      const bool unseen = shape == "point" || shape == "none" || shape == "plaintext" || shape == "plain";
-      markers[node] =
-          word(list, Key::kState) != "true" &&
-          (lower(graph_.names[node]).starts_with("__start") || (unseen && leaves[node] && !takes_part[node]));
-    }
-    return markers;
+  [[nodiscard]] bool is_unlabelled(const DotDrawing::Arrow& arrow) const {
+    return !arrow.spelled_out && drawing_.labels[arrow.label] == LabelParts(1);
   }
 
+  // A dot is a state only if an input leads to it.
   void read_states() {
-    const std::vector<bool> markers = find_markers();
+    std::vector<bool> is_state(graph_.nodes.size());
+    for (const DotDrawing::Arrow& arrow : drawing_.arrows) {
+      if (drawing_.roles[arrow.to] == Role::kEnd && (arrow.starts || !is_unlabelled(arrow)))
+        is_state[arrow.to] = true;
+    }
     state_of_.assign(graph_.nodes.size(), kNone);
     for (Id node = 0; node < graph_.nodes.size(); ++node) {
-      if (markers[node]) continue;
+      if (drawing_.roles[node] != Role::kState && !is_state[node]) continue;
       const Id list = graph_.nodes[node].attributes;
       state_of_[node] = model_.add_state(graph_.names[node], graph_.nodes[node].line);
       lists_.push_back(list);
       Model::Node& state = model_.nodes.back();
-      state.accepting = word(list, Key::kShape) == "doublecircle" || word(list, Key::kPeripheries) == "2";
+      state.accepting = is_accepting(graph_, drawing_, node);
       state.module = intern(model_.texts, list, Key::kModule);
       state.chart = intern(model_.texts, list, Key::kMsc);
     }
-    if (model_.states.empty()) fail(1, "the graph has no states");
-  }
-
-  // Most files repeat a few labels, so each is split once.
-  const std::vector<LabelPart>& parts_of(const DotGraph::Edge& edge) {
-    if (graph_.find(edge.attributes, Key::kInput) != nullptr) {
-      spelled_out_ = {{dot_unescape(graph_.value(edge.attributes, Key::kInput))}};
-      if (graph_.find(edge.attributes, Key::kOutput) != nullptr) {
-        spelled_out_[0].output = dot_unescape(graph_.value(edge.attributes, Key::kOutput));
-      }
-      return spelled_out_;
-    }
-    const auto* const label = graph_.find(edge.attributes, Key::kLabel);
-    const bool html = label != nullptr && label->html;
-    std::vector<LabelPart>& parts = labels_[label == nullptr ? kNone : label->value * 2 + (html ? 1 : 0)];
-    if (parts.empty()) parts = split_edge_label(graph_.value(edge.attributes, Key::kLabel), html, slashes_);
-    return parts;
   }
 
   [[nodiscard]] std::optional<std::string> output_of(State state) const {
@@ -128,18 +106,8 @@ class Reader {
   }
 
   void read_kind() {
-    const std::string kind = word(graph_.attributes, Key::kKind);
-    if (!kind.empty() && kind != "mealy" && kind != "moore" && kind != "acceptor") {
-      fail(graph_.find(graph_.attributes, Key::kKind)->line,
-           fmt::format("kind is {}; write mealy, moore or acceptor", excerpt(kind)));
-    }
-    slashes_ = kind.empty() || kind == "mealy";
-    const auto gives_output = [this](const DotGraph::Edge& edge) {
-      return state_of_[edge.from] != kNone && parts_of(edge)[0].output.has_value();
-    };
-    if (kind == "mealy" ||
-        (kind.empty() && std::any_of(graph_.edges.begin(), graph_.edges.end(), gives_output)))
-      return;
+    const std::string& kind = drawing_.kind;
+    if (kind == "mealy" || (kind.empty() && drawing_.has_outputs())) return;
     const State bare = state_without_output();
     if (kind == "moore" && bare != kNone) {
       fail(model_.nodes[bare].line,
@@ -162,64 +130,58 @@ class Reader {
     return static_cast<Cost>(cost);
   }
 
-  void add_transition(Model::Edge edge, const LabelPart& part, bool spelled_out) {
+  void add_transition(Model::Edge edge, LabelPart part, bool spelled_out) {
+    if (edge.from == edge.to) take_internal_mark(part.input, drawing_.writer);
     const bool silent =
         !spelled_out && (model_.has_outputs() ? part.input.empty() : is_silent_label(part.input));
-    if (silent && model_.has_outputs())
-      fail(edge.line, "this edge has no input; label it \"input / output\"");
-    if (model_.kind == Model::Kind::kMealy && !part.output) {
+    if (silent && model_.has_outputs()) {
       fail(edge.line,
-           fmt::format("the label {} has no output, but other edges have one; write \"input / output\", or "
-                       "kind=\"acceptor\" in the graph if slashes are part of names",
-                       excerpt(part.input)));
+           "this edge has no input; label it \"input / output\", or write kind=chart in the graph to name "
+           "such an edge after its target");
     }
     edge.input = silent ? kNone : model_.inputs.add(part.input);
-    edge.output =
-        model_.kind == Model::Kind::kMealy ? model_.outputs.add(*part.output) : model_.nodes[edge.to].output;
+    edge.output = model_.kind == Model::Kind::kMealy
+                      ? model_.outputs.add(part.output ? *part.output : kNoOutput)
+                      : model_.nodes[edge.to].output;
     model_.edges.push_back(edge);
   }
 
   void read_edges() {
-    model_.edges.reserve(graph_.edges.size());
-    for (Id origin = 0; origin < graph_.edges.size(); ++origin) {
-      const DotGraph::Edge& drawn = graph_.edges[origin];
+    model_.edges.reserve(drawing_.arrows.size());
+    for (const DotDrawing::Arrow& arrow : drawing_.arrows) {
+      const DotGraph::Edge& drawn = graph_.edges[arrow.edge];
       const Id list = drawn.attributes;
-      if (state_of_[drawn.to] == kNone) {
-        fail(drawn.line, fmt::format("this edge leads to {}, which marks the initial state",
-                                     excerpt(graph_.names[drawn.to])));
-      }
-      const Model::Edge edge{.from = state_of_[drawn.from],
-                             .to = state_of_[drawn.to],
+      const Model::Edge edge{.from = state_of_[arrow.from],
+                             .to = state_of_[arrow.to],
                              .line = drawn.line,
                              .cost = cost_of(drawn),
                              .guard = intern(model_.texts, list, Key::kGuard),
                              .update = intern(model_.texts, list, Key::kDo),
                              .push = intern(model_.stack_symbols, list, Key::kPush),
                              .pop = intern(model_.stack_symbols, list, Key::kPop),
-                             .origin = origin};
-      if (edge.from == kNone) {
+                             .origin = arrow.edge};
+      const bool acts =
+          edge.guard != kNone || edge.update != kNone || edge.push != kNone || edge.pop != kNone;
+      const bool ends = drawing_.roles[arrow.to] == Role::kEnd && is_unlabelled(arrow);
+      if (acts && (arrow.starts || ends))
+        fail(edge.line,
+             "this edge only marks a start or an end, so it can have no guard, update or stack action");
+      if (arrow.starts) {
         starts_.push_back(edge);
-        continue;
+      } else if (ends) {
+        model_.nodes[edge.from].accepting = true;
+      } else {
+        for (const LabelPart& part : drawing_.labels[arrow.label])
+          add_transition(edge, part, arrow.spelled_out);
       }
-      for (const LabelPart& part : parts_of(drawn))
-        add_transition(edge, part, graph_.find(list, Key::kInput) != nullptr);
     }
-  }
-
-  void guess_initial() {
-    std::vector<State> red;
-    for (State state = 0; state < model_.states.size(); ++state) {
-      if (word(lists_[state], Key::kColor) == "red") red.push_back(state);
-    }
-    model_.initial = red.size() == 1 ? red[0] : 0;
-    model_.notes.push_back(fmt::format("{}:{}: no edge comes from __start, so the initial state is {}, {}",
-                                       model_.file, model_.nodes[model_.initial].line,
-                                       printable(model_.states[model_.initial]),
-                                       red.size() == 1 ? "the red one" : "the first in the file"));
   }
 
   void read_initial() {
-    if (starts_.empty()) return guess_initial();
+    if (starts_.empty()) {
+      model_.initial = state_of_[guess_initial(graph_, drawing_, model_)];
+      return;
+    }
     model_.initial = starts_[0].to;
     const auto other = std::find_if(starts_.begin(), starts_.end(),
                                     [this](const Model::Edge& edge) { return edge.to != model_.initial; });
@@ -237,21 +199,31 @@ class Reader {
   }
 
   const DotGraph& graph_;
+  const DotDrawing& drawing_;
   Model model_;
-  bool slashes_ = true;
   std::vector<State> state_of_;  // by node
   std::vector<Id> lists_;        // of attributes, by state
   std::vector<Model::Edge> starts_;
-  std::unordered_map<Id, std::vector<LabelPart>> labels_;
-  std::vector<LabelPart> spelled_out_;
 };
 
 }  // namespace
 
-Model model_of_dot(const DotGraph& graph, const std::string& file) { return Reader(graph, file).read(); }
+Model model_of_dot(const DotGraph& graph, const std::string& file,
+                   const std::vector<std::string>& constants) {
+  check_attributes(graph, file);
+  Model model{.file = file};
+  const DotDrawing drawing = dot_drawing(graph, model);
+  if (std::ranges::count(drawing.roles, Role::kState) == 0)
+    throw InputError({file, 1}, "the graph has no states");
+  std::optional<Diagram> diagram = dot_chart(graph, drawing, model);
+  if (!diagram) return FlatReader(graph, drawing, std::move(model)).read();
+  diagram->variables = setting(graph, Key::kVars);
+  diagram->undrawn = setting(graph, Key::kUndrawn);
+  return import::model_of_diagram(std::move(*diagram), std::move(model), constants);
+}
 
-Model read_dot(std::string_view text, const std::string& file) {
-  return model_of_dot(parse_dot(text, file), file);
+Model read_dot(std::string_view text, const std::string& file, const std::vector<std::string>& constants) {
+  return model_of_dot(parse_dot(text, file), file, constants);
 }
 
 }  // namespace misstep

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <optional>
-#include <unordered_map>
+#include <utility>
 
 #include "misstep/base/scanner.hpp"
 #include "misstep/base/text.hpp"
@@ -14,9 +15,12 @@ namespace misstep {
 namespace {
 
 // In the order of DotGraph::Key.
-constexpr std::array<std::string_view, 17> kKeys = {
-    "label", "shape", "peripheries", "color", "state", "module", "msc", "input", "output",
-    "guard", "do",    "push",        "pop",   "cost",  "vars",   "end", "kind"};
+constexpr auto kKeys = std::to_array<std::string_view>(
+    {"label",     "shape",  "peripheries", "color",     "state",  "module", "msc",
+     "input",     "output", "guard",       "do",        "push",   "pop",    "cost",
+     "vars",      "end",    "kind",        "undrawn",   "lines",  "xlabel", "headlabel",
+     "taillabel", "style",  "fillcolor",   "fontcolor", "class",  "dir",    "arrowhead",
+     "arrowtail", "lhead",  "ltail",       "compound",  "cluster"});
 constexpr std::array<std::string_view, 6> kKeywords = {"strict",   "graph", "digraph",
                                                        "subgraph", "node",  "edge"};
 
@@ -30,35 +34,26 @@ bool is_keyword(std::string_view text) {
                      [&](std::string_view word) { return spells(text, word); });
 }
 
-/// Whether `text` is `word` with one letter added, dropped, replaced or swapped with the next.
-bool is_slip_for(std::string_view text, std::string_view word) {
-  const auto same = static_cast<std::size_t>(std::ranges::mismatch(text, word).in1 - text.begin());
-  const auto after = [same](std::string_view all, std::size_t skipped) {
-    return all.substr(std::min(same + skipped, all.size()));
-  };
-  const bool swapped = same + 1 < std::min(text.size(), word.size()) && text[same] == word[same + 1] &&
-                       text[same + 1] == word[same] && after(text, 2) == after(word, 2);
-  return swapped || after(text, 1) == after(word, 1) || after(text, 1) == after(word, 0) ||
-         after(text, 0) == after(word, 1);
-}
-
 class Parser {
  public:
   Parser(std::string_view text, const std::string& file) : in_(text, {file}, {"//", "#", "/*", "*/"}) {}
 
   DotGraph parse() {
-    keyword("strict");
+    graph_.strict = keyword("strict");
     if (keyword("graph")) in_.fail("this graph is undirected; a model is a digraph, with edges a -> b");
     if (!keyword("digraph")) in_.fail_expected("\"digraph\"");
     if (!in_.sees("{")) token();
     block({}, nullptr);
     graph_.close = offset() - 1;
+    place_nodes();
     in_.eat(";");
     if (!in_.done()) in_.fail_expected("the end of the file after the graph");
     return std::move(graph_);
   }
 
  private:
+  using Owner = DotGraph::Owner;
+
   struct Token {
     std::string text;
     DotGraph::Span span;
@@ -149,38 +144,26 @@ class Parser {
     return static_cast<Id>(graph_.pool.size() - 1);
   }
 
-  // Any attribute is valid DOT, so a mistyped guard would just be no guard.
-  void note_slip(const Token& name) {
-    for (const std::string_view meant :
-         {"label", "guard", "vars", "push", "cost", "module", "input", "output"}) {
-      if (name.text == "xlabel" || !is_slip_for(name.text, meant) ||
-          std::ranges::count(graph_.slips, meant, &DotGraph::Slip::meant) > 0) {
-        continue;
-      }
-      graph_.slips.push_back({std::string(name.text), meant, name.line});
-    }
-  }
-
-  Id assignment(Id list, const Token& name) {
+  Id assignment(Id list, const Token& name, Owner owner) {
+    Names& used = used_[static_cast<std::size_t>(owner)];
+    if (const Id count = used.size(); used.add(name.text) == count)
+      graph_.uses.push_back({name.text, owner, name.line});
     const Token value = token();
     end_ = value.span.end;
     const auto* const key = std::find_if(kKeys.begin(), kKeys.end(),
                                          [&](std::string_view known) { return spells(name.text, known); });
-    if (key == kKeys.end()) {
-      note_slip(name);
-      return list;
-    }
+    if (key == kKeys.end()) return list;
     return with(list, {graph_.values.add(value.text), kNone, value.span, value.line,
                        static_cast<DotGraph::Key>(key - kKeys.begin()), value.html});
   }
 
-  Id attributes(Id list) {
+  Id attributes(Id list, Owner owner) {
     while (in_.eat("[")) {
       while (!in_.eat("]")) {
         if (in_.done() || in_.sees("}")) in_.fail_expected("\"]\"");
         const Token name = token();
         in_.expect("=");
-        list = assignment(list, name);
+        list = assignment(list, name, owner);
         if (!in_.eat(",")) in_.eat(";");
       }
       end_ = offset();
@@ -191,6 +174,7 @@ class Parser {
   Id node(const Token& name, Defaults defaults) {
     const Id id = graph_.names.add(dot_unescape(name.text));
     if (id == graph_.nodes.size()) graph_.nodes.push_back({defaults.node, name.line});
+    if (open_ != kNone) mentions_.emplace_back(id, open_);
     end_ = name.span.end;
     for (int part = 0; part < 2 && in_.eat(":"); ++part) end_ = token().span.end;
     return id;
@@ -212,15 +196,21 @@ class Parser {
     } else if (!in_.sees("{")) {
       return std::nullopt;
     }
-    if (name && subgraphs_.contains(*name)) {
-      const Subgraph& earlier = subgraphs_[*name];
+    auto id = static_cast<Id>(graph_.subgraphs.size());
+    if (name && subgraphs_.contains({open_, *name})) {
+      const Subgraph& earlier = subgraphs_[{open_, *name}];
+      id = earlier.id;
       end.nodes = earlier.nodes;
       defaults = earlier.defaults;
+    } else {
+      graph_.subgraphs.push_back({dot_unescape(name.value_or("")), open_, kNone, end.line});
     }
+    const Id outer = std::exchange(open_, id);
     defaults = block(defaults, &end.nodes);
+    open_ = outer;
     std::sort(end.nodes.begin(), end.nodes.end());
     end.nodes.erase(std::unique(end.nodes.begin(), end.nodes.end()), end.nodes.end());
-    if (name) subgraphs_[*name] = {end.nodes, defaults};
+    if (name) subgraphs_[{open_, *name}] = {id, end.nodes, defaults};
     end_ = end.span.end = offset();
     return end;
   }
@@ -233,8 +223,14 @@ class Parser {
       }
       for (const Id from : ends[at - 1].nodes) {
         for (const Id to : ends[at].nodes) {
-          graph_.edges.push_back(
-              {from, to, list, ends[at - 1].line, ends[at].span, {ends[0].span.begin, end_}, false});
+          graph_.edges.push_back({from,
+                                  to,
+                                  list,
+                                  ends[at - 1].line,
+                                  ends[at - 1].span,
+                                  ends[at].span,
+                                  {ends[0].span.begin, end_},
+                                  false});
         }
       }
     }
@@ -250,8 +246,8 @@ class Parser {
     }
     if (in_.sees("--")) in_.fail("\"--\" is an undirected edge; write \"->\"");
     if (ends.size() > 1) {
-      add_edges(ends, attributes(defaults.edge));
-    } else if (const Id list = attributes(kNone); !ends[0].subgraph) {
+      add_edges(ends, attributes(defaults.edge, Owner::kEdge));
+    } else if (const Id list = attributes(kNone, Owner::kNode); !ends[0].subgraph) {
       for (const Id id : ends[0].nodes) {
         for (Id at = list; at != kNone; at = graph_.pool[at].older) {
           graph_.nodes[id].attributes = with(graph_.nodes[id].attributes, graph_.pool[at]);
@@ -266,8 +262,7 @@ class Parser {
   Defaults block(Defaults defaults, std::vector<Id>* members) {
     const Scanner::Nested nested(in_);
     in_.expect("{");
-    Id unused = kNone;
-    Id& own = members == nullptr ? graph_.attributes : unused;
+    Id own = open_ == kNone ? kNone : graph_.subgraphs[open_].attributes;
     while (!in_.eat("}")) {
       if (in_.done()) in_.fail_expected("\"}\"");
       if (in_.eat(";")) continue;
@@ -276,27 +271,42 @@ class Parser {
                            : keyword("graph") ? &own
                                               : nullptr) {
         if (!in_.sees("[")) in_.fail_expected("\"[\" (a state called node, edge or graph needs quotes)");
-        *list = attributes(*list);
+        *list = attributes(*list, list == &own             ? Owner::kGraph
+                                  : list == &defaults.node ? Owner::kNode
+                                                           : Owner::kEdge);
       } else if (std::optional<End> inner = subgraph(defaults)) {
         nodes_or_edges(std::move(*inner), defaults, members);
       } else if (const Token name = token(); in_.eat("=")) {
-        own = assignment(own, name);
+        own = assignment(own, name, Owner::kGraph);
       } else {
         nodes_or_edges(node_list(name, defaults), defaults, members);
       }
     }
+    (open_ == kNone ? graph_.attributes : graph_.subgraphs[open_].attributes) = own;
     return defaults;
   }
 
+  void place_nodes() {
+    for (auto [node, subgraph] : mentions_) {
+      while (subgraph != kNone && !graph_.is_cluster(subgraph)) subgraph = graph_.subgraphs[subgraph].parent;
+      Id& place = graph_.nodes[node].subgraph;
+      if (graph_.is_within(subgraph, place)) place = subgraph;
+    }
+  }
+
   struct Subgraph {
+    Id id = kNone;
     std::vector<Id> nodes;
     Defaults defaults;
   };
 
   Scanner in_;
   DotGraph graph_;
-  std::unordered_map<std::string, Subgraph> subgraphs_;
-  std::uint32_t end_ = 0;  // of the last token that belongs to a statement
+  std::map<std::pair<Id, std::string>, Subgraph> subgraphs_;  // by parent and name
+  Id open_ = kNone;                                           // the subgraph being read
+  std::vector<std::pair<Id, Id>> mentions_;                   // of a node in a subgraph
+  std::array<Names, 3> used_;                                 // the attributes, by owner
+  std::uint32_t end_ = 0;                                     // of the last token that belongs to a statement
 };
 
 }  // namespace
@@ -311,6 +321,18 @@ const DotGraph::Attribute* DotGraph::find(Id list, Key key) const {
 std::string_view DotGraph::value(Id list, Key key) const {
   const Attribute* const attribute = find(list, key);
   return attribute == nullptr ? std::string_view() : values[attribute->value];
+}
+
+std::string DotGraph::word(Id list, Key key) const { return lower(trim(value(list, key))); }
+
+bool DotGraph::is_cluster(Id subgraph) const {
+  return lower(subgraphs[subgraph].name).starts_with("cluster") ||
+         word(subgraphs[subgraph].attributes, Key::kCluster) == "true";
+}
+
+bool DotGraph::is_within(Id subgraph, Id outer) const {
+  while (subgraph != outer && subgraph != kNone) subgraph = subgraphs[subgraph].parent;
+  return subgraph == outer;
 }
 
 DotGraph parse_dot(std::string_view text, const std::string& file) { return Parser(text, file).parse(); }

@@ -31,6 +31,22 @@ struct DotGraph {
     kVars,
     kEnd,
     kKind,
+    kUndrawn,
+    kLines,
+    kXLabel,
+    kHeadLabel,
+    kTailLabel,
+    kStyle,
+    kFillColor,
+    kFontColor,
+    kClass,
+    kDir,
+    kArrowHead,
+    kArrowTail,
+    kLHead,
+    kLTail,
+    kCompound,
+    kCluster,
   };
 
   /// Bytes of the text: [begin, end).
@@ -51,6 +67,14 @@ struct DotGraph {
   struct Node {
     Id attributes = kNone;
     std::uint32_t line = 0;
+    Id subgraph = kNone;  ///< the innermost of the first cluster that names it
+  };
+
+  struct Subgraph {
+    std::string name;
+    Id parent = kNone;
+    Id attributes = kNone;  ///< its own, and not those that it inherits
+    std::uint32_t line = 0;
   };
 
   struct Edge {
@@ -58,15 +82,18 @@ struct DotGraph {
     Id to = kNone;
     Id attributes = kNone;
     std::uint32_t line = 0;
+    Span source;        ///< the text that names `from`
     Span target;        ///< the text that names `to`
     Span statement;     ///< the whole statement, without its semicolon
     bool alone = true;  ///< whether that statement makes no other edge
   };
 
-  /// The first attribute that is nearly `meant`, and is ignored.
-  struct Slip {
-    std::string written;
-    std::string_view meant;
+  enum class Owner : std::uint8_t { kGraph, kNode, kEdge };
+
+  /// The first use of an attribute on a kind of thing.
+  struct Use {
+    std::string name;
+    Owner owner = Owner::kGraph;
     std::uint32_t line = 0;
   };
 
@@ -75,14 +102,22 @@ struct DotGraph {
   std::vector<Node> nodes;
   std::vector<Edge> edges;
   std::vector<Attribute> pool;
-  std::vector<Slip> slips;
+  std::vector<Subgraph> subgraphs;  ///< each after its parent
+  std::vector<Use> uses;
   Id attributes = kNone;    ///< the graph's own
   std::uint32_t close = 0;  ///< where the last brace stands
+  bool strict = false;
 
   /// The attribute `key` of a list, or null.
   [[nodiscard]] const Attribute* find(Id list, Key key) const;
   /// Its value as written, or "".
   [[nodiscard]] std::string_view value(Id list, Key key) const;
+  /// That value in lower case, without the space around it.
+  [[nodiscard]] std::string word(Id list, Key key) const;
+  /// Whether Graphviz draws the nodes of `subgraph` together.
+  [[nodiscard]] bool is_cluster(Id subgraph) const;
+  /// Whether `subgraph`, which may be `kNone` for the whole graph, is `outer` or inside it.
+  [[nodiscard]] bool is_within(Id subgraph, Id outer) const;
 };
 
 /// The most edges that a file may make. `{a b} -> {c d}` makes four.

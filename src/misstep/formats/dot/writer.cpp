@@ -19,6 +19,11 @@ void add_text(std::string& list, std::string_view key, const Names& names, Id id
   if (id != kNone) add(list, key, dot_string(names[id]));
 }
 
+bool may_read_as_list(const Model& model, std::string_view input) {
+  const std::size_t comma = input.find(',');
+  return comma != std::string_view::npos && model.inputs.find(trim(input.substr(0, comma))) != kNone;
+}
+
 std::string state_attributes(const Model& model, State state) {
   const Model::Node& node = model.nodes[state];
   std::string list;
@@ -48,7 +53,7 @@ std::string dot_edge_attributes(const Model& model, const Model::Edge& edge) {
     if (mealy) part.output = model.outputs[edge.output];
     const std::string label = mealy ? part.input + " / " + *part.output : part.input;
     add(list, "label", dot_string(label));
-    if (is_silent_label(part.input) ||
+    if (is_silent_label(part.input) || may_read_as_list(model, part.input) ||
         split_edge_label(replace_all(label, "\\", "\\\\"), false, mealy) != std::vector{part}) {
       add_text(list, "input", model.inputs, edge.input);
       if (mealy) add_text(list, "output", model.outputs, edge.output);
@@ -67,12 +72,19 @@ std::string write_dot(const Model& model) {
   const bool slashes =
       std::any_of(model.inputs.all().begin(), model.inputs.all().end(),
                   [](const std::string& name) { return name.find('/') != std::string::npos; });
-  if (model.kind == Model::Kind::kMealy ? model.edges.empty() : slashes) {
+  // The lines below a state's name would be read as its actions.
+  const auto has_lines = [](const std::string& name) { return name.find('\n') != std::string::npos; };
+  const bool tall =
+      model.kind == Model::Kind::kMoore && (std::ranges::any_of(model.states.all(), has_lines) ||
+                                            std::ranges::any_of(model.outputs.all(), has_lines));
+  if (model.kind == Model::Kind::kMealy ? model.edges.empty() : slashes || tall) {
     text += fmt::format("  kind={};\n", model.kind == Model::Kind::kMealy ? "mealy"
                                         : model.has_outputs()             ? "moore"
                                                                           : "acceptor");
   }
   if (!model.variables.empty()) text += fmt::format("  vars={};\n", dot_string(model.variables));
+  if (model.undrawn != Undrawn::kOpen)
+    text += model.undrawn == Undrawn::kIgnored ? "  undrawn=ignored;\n" : "  undrawn=refused;\n";
   if (model.end_empty) text += "  end=\"empty\";\n";
   std::string marker = "__start";
   while (model.states.find(marker) != kNone) marker += '0';
