@@ -6,6 +6,7 @@
 #include <new>
 
 #include "cli/command_line.hpp"
+#include "cli/swapped_arguments.hpp"
 #include "misstep/base/error.hpp"
 #include "misstep/base/guardian.hpp"
 #include "misstep/report/colour.hpp"
@@ -50,14 +51,15 @@ Status fail(Status status, const std::string& message) {
 }
 
 Status run(std::span<char* const> arguments) {
+  Context context;
   try {
-    Context context;
     const std::unique_ptr<Command> command = parse_command_line(arguments, context);
     return command ? command->run(context) : Status::kClean;
   } catch (const InputError& error) {
-    return fail(Status::kBadInput, error.what());
+    return fail(Status::kBadInput, error.what() + swap_hint(arguments, context, error.what()));
   } catch (const UsageError& error) {
-    return fail(Status::kBadInput, std::string("misstep: ") + error.what());
+    return fail(Status::kBadInput,
+                std::string("misstep: ") + error.what() + swap_hint(arguments, context, error.what()));
   } catch (const NoVerdict& error) {
     return fail(Status::kNoVerdict, std::string("misstep: no verdict: ") + error.what());
   } catch (const std::bad_alloc&) {

@@ -37,6 +37,43 @@ TEST(Info, SaysWhatWouldSurpriseATester) {
   EXPECT_THAT(run.out, HasSubstr("m.dot:7: state c has the same transition for x on line 6"));
 }
 
+TEST(Info, ShowsWhatWasUnderstoodOfAChart) {
+  const Files files;
+  const std::string page = files.add("page.md", R"(```mermaid
+stateDiagram
+[*] --> other
+```
+```mermaid
+stateDiagram
+%% undrawn: refused
+[*] --> on
+state on {
+  [*] --> paused
+  paused --> playing: play / start()
+  --
+  [*] --> loud
+}
+on --> off: pull plug
+lost --> on: find
+```)");
+  const Outcome run = run_misstep({"info", page + ":8"});
+  EXPECT_THAT(
+      run.out,
+      HasSubstr("states: on {paused, playing | loud}, off, lost\ninputs: play, \"pull plug\", find\n"));
+  EXPECT_THAT(run.out, HasSubstr("events that a state does not draw: refused\n"));
+  EXPECT_THAT(run.out, HasSubstr("page.md:16: warning: the arrow from lost to on can never be taken"));
+  EXPECT_EQ(run_misstep({"info", page + ":8", "--json"}).field("/active"), R"(["loud","paused"])");
+  EXPECT_THAT(run_misstep({"info", page}).err, HasSubstr(page + ":2, " + page + ":6"));
+}
+
+TEST(Info, FlagsTheSignsOfAMisread) {
+  EXPECT_THAT(run_misstep({"info", "-"}, "digraph { a -> b -> a }").out,
+              HasSubstr("warning: there are no inputs"));
+  const Outcome run = run_misstep({"info", "-", "--json"}, "digraph { __start -> A\na -> b [label=x] }");
+  EXPECT_EQ(run.field("/remarks/0/kind") + run.field("/remarks/1/kind"), R"("no_way""dead")");
+  EXPECT_EQ(run.number("/remarks/1/line"), 2);
+}
+
 TEST(Info, LaysOutVariables) {
   const Outcome run = run_misstep({"info", "-", "--json"}, kCounter);
   EXPECT_EQ(run.number("/states"), 1);

@@ -19,13 +19,33 @@ TEST(Slips, APassNamesStatesThatNoTestLeavesOrReaches) {
   EXPECT_THAT(outcome.err, HasSubstr("m.dot:3: note: state open cannot be reached"));
 }
 
-TEST(Slips, AMistypedAttributeGetsANote) {
-  const auto notes = [](const std::string& name) {
-    return run_misstep({"info", "-"}, "digraph { __start -> s; s -> s [label=a, " + name + "=1] }").err;
+TEST(Slips, AMistypedAttributeIsAnError) {
+  const auto info = [](const std::string& more) {
+    return run_misstep({"info", "-"},
+                       "digraph { vars=\"n: 0..1 = 0\"; __start -> s; s -> s [label=a]\n" + more + " }");
   };
-  for (const char* const name : {"gaurd", "gard", "guards", "guerd"})
-    EXPECT_THAT(notes(name), HasSubstr("is ignored; did you mean guard?"));
-  for (const char* const name : {"xlabel", "pos", "model", "style"}) EXPECT_EQ(notes(name), "");
+  for (const std::string name : {"gaurd", "Gard", "guards", "guerd", "cond"}) {
+    const Outcome outcome = info("s -> s [label=b, " + name + "=\"n < 1\"]");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr(":2: there is no attribute \"" + name + "\"; write guard"));
+  }
+  EXPECT_THAT(info("undarwn=refused").err, HasSubstr("write undrawn"));
+  EXPECT_THAT(info("s [guard=\"n < 1\"]").err, HasSubstr("means nothing on a node; put it on an edge"));
+  for (const std::string name : {"xlabel", "pos", "model", "style", "count"})
+    EXPECT_EQ(info("s -> s [label=b, " + name + "=1]").err, "");
+}
+
+TEST(Slips, SwappedArgumentsGetAHint) {
+  const Files files;
+  const std::string model = files.add("m.dot", "digraph { __start -> s; s -> s [label=a] }");
+  const std::string log = files.add("log.csv", "case,activity\n1,a\n");
+  EXPECT_THAT(run_misstep({"explain", log, model}).err,
+              HasSubstr("The model comes first: misstep explain " + model + " " + log));
+  EXPECT_THAT(run_misstep({"separate", "s", "s", model}).err,
+              HasSubstr("misstep separate " + model + " s s"));
+  EXPECT_THAT(run_misstep({model, "info"}).err, HasSubstr("The command comes first: misstep info " + model));
+  EXPECT_THAT(run_misstep({"diff", files.add("bad.dot", "digraph {"), model}).err,
+              testing::Not(HasSubstr("comes first")));
 }
 
 TEST(Slips, AnAssignmentInADiagramNeverBecomesAnOutput) {

@@ -4,19 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "misstep/identify/survey.hpp"
+#include "misstep/report/model_info.hpp"
 
 namespace misstep {
 
-/// A model as drawn, and the survey of its plain form if that could be made.
-struct ModelInfo {
-  Model model;
-  std::optional<Survey> survey;
-  Id plain_states = 0;
-  std::string not_surveyed;  ///< why not
-};
-
-[[nodiscard]] ModelInfo inspect(Model model, const Budget& budget = Budget());
 [[nodiscard]] std::string info_text(const ModelInfo& info);
 [[nodiscard]] std::string info_json(const ModelInfo& info);
 
