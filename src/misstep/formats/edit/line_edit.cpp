@@ -1,4 +1,4 @@
-#include "misstep/formats/line_edit.hpp"
+#include "misstep/formats/edit/line_edit.hpp"
 
 #include <algorithm>
 #include <array>
