@@ -23,15 +23,14 @@ class Check final : public Command {
   }
 
   Status run(const Context& context) override {
-    Specification specification = specification_.load(property_);
+    const Specification specification = specification_.load(property_);
     const LearnArguments::Job job = arguments_.job(context);
     if (output_ == "-") throw UsageError("-o needs the name of a file: the verdict goes to standard output");
     check_dot_output(output_);
     OutputFile file(output_);  // first, so that a bad path costs no learning
     reports_.open();
-    const CheckResult result =
-        check(*open_box(job.box, job.inputs, context.budget), job.inputs, std::move(specification),
-              {job.options, ignore_unknown_}, context.budget);
+    const CheckResult result = check(*open_box(job.box, job.inputs, context.budget), job.inputs,
+                                     specification, {job.options, ignore_unknown_}, context.budget);
     if (!output_.empty() && result.learning.has_model()) {
       file.write(learning_dot(result.learning));
       file.commit();
@@ -43,7 +42,7 @@ class Check final : public Command {
                            .subject = property_.empty() ? "the property" : property_,
                            .status = result.violation ? Status::kFound : unless_broken,
                            .text = [&] { return check_text(result); },
-                           .page = [&] { return learning_page(result.learning); }});
+                           .page = [&] { return check_page(specification, result); }});
   }
 
  private:

@@ -1,6 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/cover_options.hpp"
 #include "cli/load_model.hpp"
+#include "cli/report_files.hpp"
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/text.hpp"
@@ -21,6 +22,7 @@ class CoverModel final : public Command {
     options.add("--count", count_, "Print only how many tests and inputs there are, and what they miss");
     options.add("-o,--output FILE", output_, "Where to write the tests");
     options.add("--charts FOLDER", charts_, "Write and draw each test's message sequence chart there");
+    reports_.declare(options);
   }
 
   Status run(const Context& context) override {
@@ -30,6 +32,7 @@ class CoverModel final : public Command {
     CoverOptions options = cover_.options(context);
     options.reset_cost = reset_cost_;
     options.count_only = count_;
+    reports_.open();
     const Cover cover = find_cover(load_hierarchy(model_), options, context.budget);
     const bool listed = !count_ && (to_file || !context.json);
     if (!charts_.empty()) write_chart_files(cover, charts_, context.budget.untimed());
@@ -42,8 +45,12 @@ class CoverModel final : public Command {
     } else {
       print(cover_text(cover));
     }
-    if (!cover.uncoverable.empty()) return Status::kFound;
-    return cover.not_reached.empty() ? Status::kClean : Status::kNoVerdict;
+    const Status unless_gaps = cover.not_reached.empty() ? Status::kClean : Status::kNoVerdict;
+    return reports_.write({.command = "cover",
+                           .subject = model_,
+                           .status = cover.uncoverable.empty() ? unless_gaps : Status::kFound,
+                           .text = [&] { return cover_text(cover); },
+                           .page = [&] { return cover_page(cover); }});
   }
 
  private:
@@ -71,6 +78,7 @@ class CoverModel final : public Command {
   bool count_ = false;
   std::string output_;
   std::string charts_;
+  ReportFiles reports_;
 };
 
 const Registered<CoverModel> kCoverModel(

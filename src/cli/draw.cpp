@@ -5,7 +5,6 @@
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
-#include "misstep/formats/suite_file.hpp"
 #include "misstep/report/drawing.hpp"
 
 namespace misstep::cli {
@@ -19,25 +18,27 @@ class Draw final : public Command {
                 "A .svg, .png, .pdf or .dot file (default: SVG on standard output)");
     options.add("--suite FILE", suite_, "Colour the edges that these tests take green, and the others red");
     options.add("--around STATE", around_, "Of a large model, draw what is near this state");
-    options.add("--max-states N", max_states_, "Draw at most N states (default 150)");
+    options.add("--max-states N", draw_.max_states, "Draw at most N states (default 150)");
+    options.add("--unfold", draw_.unfolded,
+                "Also show loops that do nothing, and arrows into an error state");
+    machine_.declare(options);
   }
 
   Status run(const Context& context) override {
     if (context.json && (output_.empty() || output_ == "-"))
       throw UsageError("with --json, the drawing needs -o FILE");
     const Model model = suite_.empty() ? load_model(model_) : without_modules(load_model(model_));
-    Marks marks;
-    for (const std::string& name : around_) marks.focus.push_back(model.state_named(name));
-    if (!suite_.empty()) {
-      for (const bool taken : edges_taken(suite_, model))
-        marks.edge_colours.emplace_back(taken ? "darkgreen" : "red");
+    const Outline outline = outline_of(model);
+    for (const std::string& name : around_) draw_.focus.push_back(outline.node_named(name));
+    if (!suite_.empty())
+      draw_.marks = suite_marks(suite_, model, outline, machine_.options(Observe::kAsDrawn), context.budget);
+    const Drawing drawing = draw_outline(outline, draw_);
+    write_drawing(drawing.dot, output_, context.budget);
+    if (drawing.states < drawing.all_states) {
+      note(fmt::format("drew {} of {}; see --around and --max-states", drawing.states,
+                       counted(drawing.all_states, "state")));
     }
-    write_drawing(drawing_of(model, marks, max_states_), output_, context.budget);
-    if (model.states.size() > max_states_) {
-      note(fmt::format("drew {} of {}; see --around and --max-states", max_states_,
-                       counted(model.states.size(), "state")));
-    }
-    if (context.json) print(fmt::format("{{\"states\":{}}}\n", std::min(max_states_, model.states.size())));
+    if (context.json) print(fmt::format("{{\"states\":{}}}\n", drawing.states));
     return Status::kClean;
   }
 
@@ -46,7 +47,8 @@ class Draw final : public Command {
   std::string output_;
   std::string suite_;
   std::vector<std::string> around_;
-  Id max_states_ = 150;
+  DrawOptions draw_;
+  MachineArguments machine_;
 };
 
 const Registered<Draw> kDraw({.name = "draw",

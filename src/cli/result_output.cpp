@@ -3,7 +3,7 @@
 #include "cli/terminal.hpp"
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
-#include "misstep/report/drawing.hpp"
+#include "misstep/report/graphviz.hpp"
 
 namespace misstep::cli {
 

@@ -139,8 +139,8 @@ TEST(Draw, ColoursWhatASuiteTakes) {
   ASSERT_EQ(
       run_misstep({"draw", files.add("m.dot", kCounter), "--suite", tests, "-o", files.path("d.dot")}).status,
       0);
-  EXPECT_THAT(read_text(files.path("d.dot")), HasSubstr(R"(fontcolor="darkgreen", penwidth=2, class="e0")"));
-  EXPECT_THAT(read_text(files.path("d.dot")), HasSubstr(R"(fontcolor="red", penwidth=2, class="e1 e2")"));
+  EXPECT_THAT(read_text(files.path("d.dot")), testing::ContainsRegex("ok[^\n]*color=darkgreen"));
+  EXPECT_THAT(read_text(files.path("d.dot")), testing::ContainsRegex("full[^\n]*never[^\n]*color=red"));
 }
 
 TEST(CommandLine, EveryCommandHasHelpWithAnExample) {

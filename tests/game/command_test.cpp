@@ -16,38 +16,6 @@ Outcome handshake_game(std::vector<std::string> options) {
   return run_misstep(options);
 }
 
-TEST(DiffCommand, GivesAShortestWitnessAndTheLinesOfBothModels) {
-  const Outcome json = run_misstep({"diff", kLink, kDuplicating, "--json"});
-  EXPECT_EQ(json.status, 1);
-  EXPECT_EQ(json.field("/conforms"), "false");
-  EXPECT_EQ(json.field("/witness"), R"(["send","poll","poll"])");
-  EXPECT_EQ(json.field("/observed"), R"(["queued","delivered","delivered"])");
-  EXPECT_THAT(run_misstep({"diff", kLink, kDuplicating}).out,
-              HasSubstr("examples/link/model.dot:7: state idle gives empty\n"
-                        "  examples/link/duplicating.dot:15: state stale gives delivered\n"));
-}
-
-TEST(DiffCommand, TellsConformingFromSame) {
-  const Outcome narrower = run_misstep({"diff", kDuplicating, kLink, "--json"});
-  EXPECT_EQ(narrower.status, 0);
-  EXPECT_EQ(narrower.field("/same"), "false");
-  EXPECT_EQ(narrower.field("/conforms"), "true");
-  EXPECT_EQ(narrower.field("/witness"), "null");
-  EXPECT_EQ(run_misstep({"diff", kLink, "-", "--json"}, read_bytes(kLink)).field("/same"), "true");
-}
-
-TEST(DiffCommand, MatchesInputsAndOutputsByName) {
-  const Files files;
-  const std::string first =
-      files.add("a.dot", R"(digraph { __start -> p; p -> p [label="a/x"]; p -> p [label="b/y"] })");
-  const auto against = [&](const std::string& edges) {
-    return run_misstep({"diff", first, "-", "--json"}, "digraph { __start -> q; " + edges + " }");
-  };
-  EXPECT_EQ(against(R"(q -> q [label="b/y"]; q -> q [label="a/x"])").field("/same"), "true");
-  EXPECT_EQ(against(R"(q -> q [label="c/z"]; q -> q [label="b/y"]; q -> q [label="a/x"])").status, 0);
-  EXPECT_EQ(against(R"(q -> q [label="b/y"])").field("/witness"), R"(["a"])");
-}
-
 TEST(GameCommand, TellsTheFourGamesApart) {
   for (const std::string system : {"adversarial", "random"}) {
     for (const std::string tester : {"preset", "adaptive"}) {

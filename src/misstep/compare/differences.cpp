@@ -49,6 +49,7 @@ class DifferenceSearch {
     targets_.clear();
     for (std::size_t at = 0; at < tables_.size(); ++at) {
       const Mealy::Move& move = tables_[at].move(tuples_[tuple][at], input);
+      if (move == kUnknownMove) return;
       answers_.push_back(move.defined() ? move.output : kNone);
       targets_.push_back(move.to);
     }

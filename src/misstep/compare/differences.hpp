@@ -32,6 +32,9 @@ struct Differences {
   std::optional<std::size_t> searched_length;
 };
 
+/// A transition that exists, but lies past the bound of a counter. No machine is compared on such a step.
+inline constexpr Mealy::Move kUnknownMove{.output = kNone - 1};
+
 /// Every difference between `tables`, which number their inputs and outputs as `inputs` and `outputs` do.
 /// The first says what is allowed: where it leaves an input open, only the others can differ there.
 ///

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -15,9 +16,13 @@
 namespace misstep {
 namespace {
 
+constexpr std::size_t kTableWidth = 120;
 constexpr std::size_t kInputsWidth = 40;
 constexpr std::size_t kOutputWidth = 52;
 constexpr std::size_t kMostInputsBefore = 16;
+constexpr const char* kAtTheStart = "(the start)";
+/// A longer output is not repeated across a row.
+constexpr std::size_t kShortOutput = 24;
 
 using Cells = std::vector<std::string>;
 
@@ -40,7 +45,7 @@ std::string inputs_before(const Difference& difference) {
     parts.push_back((end - at > 1 ? grouped(end - at) + " × " : "") + printable(difference.witness[at]));
     at = end;
   }
-  if (parts.size() <= kMostInputsBefore) return parts.empty() ? "(the start)" : join(parts, ", ");
+  if (parts.size() <= kMostInputsBefore) return parts.empty() ? kAtTheStart : join(parts, ", ");
   return fmt::format("{}, ending in {}", counted(count, "input"),
                      join(std::span(parts).last(kMostInputsBefore), ", "));
 }
@@ -66,23 +71,28 @@ std::vector<std::pair<std::string, std::string>> input_lines(const Differences& 
   std::vector<std::pair<std::string, std::string>> all;
   for (Id before = 0; before < befores.size(); ++before) {
     for (std::size_t at = 0; at < lines[before].size(); ++at)
-      all.emplace_back(lines[before][at], at == 0 ? befores[before] : "");
+      all.emplace_back(lines[before][at], at + 1 == lines[before].size() ? befores[before] : "");
   }
   return all;
 }
 
+/// If the lines would be too long, each last cell gets a line of its own.
 std::string aligned(const std::vector<Cells>& lines) {
   std::vector<std::size_t> widths(lines[0].size());
   for (const Cells& cells : lines) {
     for (std::size_t at = 0; at < cells.size(); ++at)
-      widths[at] = std::max(widths[at], character_count(cells[at]));
+      widths[at] = std::max(widths[at], character_count(cells[at]) + 2);
   }
+  const bool below = std::reduce(widths.begin(), widths.end()) > kTableWidth;
   std::string text;
   for (const Cells& cells : lines) {
-    for (std::size_t at = 0; at < cells.size(); ++at)
-      text += cells[at] + std::string(widths[at] + 2 - character_count(cells[at]), ' ');
+    for (std::size_t at = 0; at + (below ? 1 : 0) < cells.size(); ++at)
+      text += cells[at] + std::string(widths[at] - character_count(cells[at]), ' ');
     text.erase(text.find_last_not_of(' ') + 1);
     text += '\n';
+    if (below && &cells != lines.data() && !cells.back().empty())
+      text += fmt::format("{:{}}{}\n", "", widths[0] + 2,
+                          cells.back() == kAtTheStart ? "at the start" : "after " + cells.back());
   }
   return text;
 }
@@ -118,7 +128,12 @@ std::string differences_table(const Differences& differences, std::span<const st
   for (const DifferenceRow& row : difference_rows(differences)) {
     const Cells outputs = outputs_of(differences.found[row[0]]);
     Cells cells{std::to_string(++number), ""};
-    for (const std::string& output : outputs) cells.push_back(abbreviated(output, outputs, kOutputWidth));
+    for (const std::string& output : outputs) {
+      const auto first = static_cast<std::size_t>(std::ranges::find(outputs, output) - outputs.begin());
+      const bool repeated = &output != &outputs[first] && character_count(output) > kShortOutput;
+      cells.push_back(repeated ? "(as " + printable(names[first]) + ")"
+                               : abbreviated(output, outputs, kOutputWidth));
+    }
     cells.emplace_back();
     for (const auto& [inputs, before] : input_lines(differences, row)) {
       cells[1] = inputs;

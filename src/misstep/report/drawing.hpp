@@ -1,33 +1,54 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
-#include "misstep/base/budget.hpp"
-#include "misstep/model/model.hpp"
+#include "misstep/machine/machine.hpp"
+#include "misstep/machine/outline.hpp"
+#include "misstep/report/graphviz.hpp"
 
 namespace misstep {
 
-/// What to stress in a drawing.
-struct Marks {
-  std::vector<std::string> edge_colours;  ///< by edge, as Graphviz names them; "" or none is plain
-  std::vector<State> focus;  ///< a large model is drawn around these; by default the initial state
+/// How an arrow stands out.
+enum class Mark : std::uint8_t {
+  kPlain,
+  kCovered,  ///< green
+  kKept,     ///< black. From here on, a marked arrow is never folded, merged with plain ones, or cut short
+  kUnsure,   ///< amber
+  kWrong,    ///< red
+  kInstead,  ///< purple
 };
 
-/// A picture of `model` as DOT. Parallel edges of one colour are merged. Of a large model, the `max_states`
-/// nearest to the focus are drawn, and the caption says so. For SVG, state N has the id `sN`, and an arrow
-/// has the class `eN` for each marked edge N that it stands for.
-[[nodiscard]] std::string drawing_of(const Model& model, const Marks& marks = {}, Id max_states = 150);
+struct DrawOptions {
+  std::vector<Mark> marks;  ///< by arrow; those past its end are plain
+  Word focus;               ///< a large model is drawn around these nodes; by default its start
+  Id max_states = 150;
+  bool unfolded = false;  ///< see `Fold`
+};
 
-/// `dot` laid out by Graphviz, in a format such as "svg" or "png". If `dot` takes too long, `sfdp` draws it.
-[[nodiscard]] std::string render(const std::string& dot, const std::string& format,
-                                 const Budget& budget = Budget());
+/// A picture in which no two texts overlap. In SVG, node N has the id `sN`.
+struct Drawing {
+  std::string dot;
+  Id states = 0;  ///< that it shows
+  Id all_states = 0;
+  /// By the id of an element, and for each of its texts in order: the arrows that it stands for. An arrow
+  /// without a label has one list and no text.
+  std::map<std::string, std::vector<Word>> texts;
+};
 
-/// Writes a drawing in the format of `path`'s extension: .svg, .png, .pdf, or .dot as it is. "" is standard
-/// output, as SVG.
-void write_drawing(const std::string& dot, const std::string& path, const Budget& budget = Budget());
+/// Nested states are drawn nested, and parallel arrows are merged. If too many arrows remain to follow by
+/// eye, only a shortest way into each state is drawn, and the others are lines in the box of their source.
+[[nodiscard]] Drawing draw_outline(const Outline& outline, const DrawOptions& options = {});
 
-/// `text` as a label that Graphviz shows letter for letter, with its quotes. A line end breaks the line.
-[[nodiscard]] std::string drawn_label(const std::string& text);
+/// By arrow: `kCovered` if a test of the file `suite` takes it, and `kWrong` if none does. `model` has no
+/// modules.
+[[nodiscard]] std::vector<Mark> suite_marks(const std::string& suite, const Model& model,
+                                            const Outline& outline, const MachineOptions& options,
+                                            const Budget& budget);
+
+/// The DOT of a model's picture, with the default options.
+[[nodiscard]] std::string drawing_of(const Model& model);
 
 }  // namespace misstep

@@ -4,9 +4,8 @@
 
 #include "misstep/base/text.hpp"
 #include "misstep/report/colour.hpp"
-#include "misstep/report/comparison.hpp"
-#include "misstep/report/drawing.hpp"
 #include "misstep/report/game_report.hpp"
+#include "misstep/report/graphviz.hpp"
 #include "misstep/report/run_text.hpp"
 
 namespace misstep {

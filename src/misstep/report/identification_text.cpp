@@ -7,7 +7,7 @@
 
 #include "misstep/base/text.hpp"
 #include "misstep/report/colour.hpp"
-#include "misstep/report/drawing.hpp"
+#include "misstep/report/graphviz.hpp"
 #include "misstep/report/identification.hpp"
 #include "misstep/report/run_text.hpp"
 

@@ -40,6 +40,18 @@ std::string part_of(std::string_view text, std::size_t first, std::size_t last) 
          (end < text.size() ? "…" : "");
 }
 
+/// Where to end a line that must end by `end`: after a space or punctuation, or before a capital.
+std::size_t break_before(std::string_view text, std::size_t end) {
+  for (const std::string_view breaks : {" ", ",;&+|_", ".(/-"}) {
+    const std::size_t at = text.substr(0, end).find_last_of(breaks);
+    if (at != std::string_view::npos && at >= end / 3) return at + 1;
+  }
+  for (std::size_t at = end; at > end / 3; --at) {
+    if (text[at] >= 'A' && text[at] <= 'Z' && text[at - 1] >= 'a' && text[at - 1] <= 'z') return at;
+  }
+  return end;
+}
+
 }  // namespace
 
 std::size_t character_count(std::string_view text) {
@@ -81,18 +93,19 @@ std::vector<std::string> abbreviations(std::span<const std::string> names, std::
       shown[members[at]] = abbreviated(names[members[at]], rivals, width);
     }
   }
+  // Parts from different places can still read the same.
+  std::map<std::string, std::size_t> uses;
+  for (const std::string& each : shown) ++uses[each];
+  for (std::size_t at = 0; at < names.size(); ++at) {
+    if (uses[shown[at]] > 1) shown[at] = part_of(names[at], 0, kMostWidths * width);
+  }
   return shown;
 }
 
 std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
   std::vector<std::string> lines;
   for (std::size_t end = offset_of(text, width); end < text.size(); end = offset_of(text, width)) {
-    for (const std::string_view breaks : {" ", ",;&+|_", ".(/-"}) {
-      const std::size_t at = text.substr(0, end).find_last_of(breaks);
-      if (at == std::string_view::npos || at < end / 3) continue;
-      end = at + 1;
-      break;
-    }
+    end = break_before(text, end);
     lines.emplace_back(trim(text.substr(0, end)));
     text = trim(text.substr(end));
   }

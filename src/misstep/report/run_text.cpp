@@ -21,4 +21,10 @@ std::string run_ending(std::span<const std::string> inputs, std::span<const std:
          run_text(inputs.subspan(hidden), outputs.subspan(hidden));
 }
 
+std::string alternatives_text(std::span<const std::string> names) {
+  constexpr std::size_t kMost = 10;
+  if (names.size() < 2 || names.size() > kMost) return list_some(names, kMost);
+  return list_some(names.first(names.size() - 1), kMost) + " or " + printable(names.back());
+}
+
 }  // namespace misstep

@@ -13,4 +13,7 @@ namespace misstep {
 [[nodiscard]] std::string run_ending(std::span<const std::string> inputs,
                                      std::span<const std::string> outputs);
 
+/// "tea", "tea or coffee", "tea, coffee or soup", safe for a terminal.
+[[nodiscard]] std::string alternatives_text(std::span<const std::string> names);
+
 }  // namespace misstep

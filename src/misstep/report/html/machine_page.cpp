@@ -1,221 +1,281 @@
+#include "misstep/report/html/machine_page.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
+#include <stdexcept>
 
 #include "misstep/base/text.hpp"
 #include "misstep/formats/json.hpp"
-#include "misstep/learn/learn.hpp"
-#include "misstep/repair/repair_model.hpp"
-#include "misstep/report/drawing.hpp"
-#include "misstep/report/html/pages.hpp"
-#include "misstep/report/test_report.hpp"
-#include "misstep/spec/run_paths.hpp"
+#include "misstep/report/diff_report.hpp"
+#include "misstep/report/difference_report.hpp"
+#include "misstep/report/folding.hpp"
 
 namespace misstep {
 namespace {
 
+constexpr std::string_view kRailScript =
+#include "embedded/rail.js.inc"
+    ;
+constexpr std::string_view kPicturesScript =
+#include "embedded/pictures.js.inc"
+    ;
 constexpr std::string_view kMachineScript =
 #include "embedded/machine.js.inc"
     ;
 
-constexpr std::size_t kMostRuns = 50;
-constexpr std::size_t kMostStepsShown = 2000;
-constexpr Id kMostStatesDrawnWhole = 60;
-constexpr Id kStatesOfAPart = 25;
+constexpr std::size_t kMostStepsOfARun = 2000;
+constexpr std::size_t kMostStepsOfAPage = 200'000;
+/// A larger model is read a state or a run at a time.
+constexpr std::ptrdiff_t kMostStatesDrawnWhole = 150;
 constexpr double kSecondsToDraw = 20;
 
-constexpr const char* kRunColour = "#1a63c9";
-constexpr const char* kWrongColour = "#d1242f";
-constexpr const char* kInsteadColour = "#9a3fd1";
+std::string arrow_key(const Outline& outline, const Outline::Arrow& arrow, WordView nodes) {
+  std::string key =
+      outline.label(arrow) + '\n' + std::to_string(nodes.empty() ? arrow.from : nodes[arrow.from]);
+  for (const Id to : arrow.to) key += ' ' + std::to_string(nodes.empty() ? to : nodes[to]);
+  return key;
+}
 
-std::string picture(const Model& model, const Marks& marks) {
+/// By node of `version`, its namesake in `outline`, which gains those that it lacks.
+Word merge_nodes(Outline& outline, const Outline& version) {
+  std::map<std::string, Id> numbers;
+  for (const Outline::Node& node : outline.nodes)
+    numbers.try_emplace(node.name, &node - outline.nodes.data());
+  const Id own = outline.nodes.size();
+  Word nodes;
+  for (const Outline::Node& node : version.nodes) {
+    nodes.push_back(numbers.try_emplace(node.name, outline.nodes.size()).first->second);
+    if (nodes.back() == outline.nodes.size()) outline.nodes.push_back(node);
+  }
+  for (Id added = own; added < outline.nodes.size(); ++added) {
+    Id& parent = outline.nodes[added].parent;
+    if (parent == kNone) continue;
+    parent = nodes[parent];
+    outline.nodes[parent].nests = true;
+  }
+  return nodes;
+}
+
+template <class Item>
+void keep_part(std::vector<Item>& items, std::size_t first, std::size_t count) {
+  items.erase(items.begin(), items.begin() + static_cast<std::ptrdiff_t>(std::min(first, items.size())));
+  items.resize(std::min(count, items.size()));
+}
+
+void renumber_in(Word& word, WordView numbers) {
+  for (Id& each : word) each = numbers.empty() ? each : numbers[each];
+}
+
+Json optional_id(Id id) { return id == kNone ? Json() : Json(id); }
+
+Json outline_json(const Outline& outline, const std::vector<Mark>& marks) {
+  Json nodes = Json::array();
+  for (const Outline::Node& node : outline.nodes) {
+    nodes.push_back({{"name", node.name},
+                     {"title", node.title},
+                     {"parent", optional_id(node.parent)},
+                     {"isState", node.is_state()}});
+  }
+  Names texts = outline.texts;
+  const std::vector<Fold> folds = folds_of(outline);
+  Json arrows = Json::array();
+  for (Id number = 0; number < outline.arrows.size(); ++number) {
+    const Outline::Arrow& arrow = outline.arrows[number];
+    arrows.push_back({arrow.from, arrow.to, texts.add(outline.trigger(arrow)), arrow.output, arrow.effect,
+                      arrow.file, arrow.line, folds[number], marks[number]});
+  }
+  return {{"start", outline.start},
+          {"nodes", std::move(nodes)},
+          {"arrows", std::move(arrows)},
+          {"texts", texts.all()}};
+}
+
+Json course_json(const Course& course) {
+  Json json{{"outputs", Json::array()}, {"places", Json::array()}, {"arrows", course.arrows}};
+  for (const auto& output : course.outputs) json["outputs"].push_back(output ? Json(*output) : Json());
+  for (const Course::Place& place : course.places)
+    json["places"].push_back(Json::array({place.name, place.nodes}));
+  return json;
+}
+
+Json entry_json(const MachinePage::Entry& entry) {
+  Json json{{"links", Json::array()}, {"lines", Json::array()}};
+  for (const MachinePage::Link& link : entry.links) {
+    Json& own = json["links"].emplace_back(Json{{"text", link.text}});
+    if (link.run != kNone) own["run"] = link.run;
+    if (link.node != kNone) own.update({{"side", link.picture}, {"node", link.node}});
+  }
+  for (const auto& [who, what] : entry.lines) json["lines"].push_back(Json::array({who, what}));
+  return json;
+}
+
+/// The whole picture as a template for the script, or a remark on why there is none. Adds its `captions` to
+/// `side`.
+std::string whole_markup(const Outline& outline, const std::vector<Mark>& marks, std::size_t number,
+                         Json& side) {
+  if (std::ranges::count_if(outline.nodes, &Outline::Node::is_state) > kMostStatesDrawnWhole) return "";
   try {
-    const Id states = model.states.size() <= kMostStatesDrawnWhole ? kMostStatesDrawnWhole : kStatesOfAPart;
-    const std::string svg = render(drawing_of(model, marks, states), "svg", Budget(kSecondsToDraw));
-    return svg.substr(svg.find("<svg"));
+    const Drawing drawing = draw_outline(outline, {.marks = marks, .max_states = kMostStatesDrawnWhole});
+    const std::string svg = render(drawing.dot, "svg", Budget(kSecondsToDraw));
+    side["captions"] = drawing.texts;
+    return fmt::format(R"(<template id="whole{}">{}</template>)", number, svg.substr(svg.find("<svg")));
   } catch (const std::runtime_error& error) {
-    return fmt::format("<p>No picture: {}</p>", escape_markup(error.what()));
+    return fmt::format("<small>No picture of the whole: {}</small>", escape_markup(error.what()));
   }
 }
-
-PageBody machine_body(const Model& model, const Marks& marks, const Json& data) {
-  return {fmt::format(R"(<main class="machine">
-<section><div id="tools" class="bar"></div><div id="picture">{}</div></section>
-<section id="walk"></section>
-</main>)",
-                      picture(model, marks)),
-          json_text(data), kMachineScript};
-}
-
-// Follows runs, given in other numbers for the same names, through a model.
-class Follower {
- public:
-  struct Step {
-    Id edge;
-    std::string to;  // with its variables and stack
-  };
-
-  explicit Follower(const Model& model) : stepper_(model) {}
-
-  // A step for each input, as far as the model defines them. Choices follow the outputs while they can.
-  [[nodiscard]] std::vector<Step> steps(const std::vector<std::string>& inputs,
-                                        const std::vector<std::string>& outputs) const {
-    const Model& model = stepper_.model();
-    Run run;
-    for (std::size_t at = 0; at < inputs.size(); ++at) {
-      run.inputs.push_back(model.inputs.find(inputs[at]));
-      run.outputs.push_back(model.outputs.find(outputs[at]));
-    }
-    const std::size_t agreed = RunPaths(stepper_, run, {model.file}).reach();
-    std::fill(run.outputs.begin() + static_cast<std::ptrdiff_t>(agreed), run.outputs.end(), kNone);
-    std::vector<Step> all;
-    Configuration now = stepper_.start();
-    for (const Id edge : RunPaths(stepper_, run, {model.file}).path()) {
-      stepper_.take(now, edge);
-      if (model.edges[edge].input != kNone) all.push_back({edge, stepper_.spell(now)});
-    }
-    return all;
-  }
-
- private:
-  Stepper stepper_;
-};
-
-// A model, changes to it, and runs through both. Beside each changed edge, what it does instead is drawn.
-class MarkedModel {
- public:
-  MarkedModel(const Model& model, const EdgeChanges& changes, const char* instead)
-      : model_(model), changed_(mended(model, changes)), in_model_(model_), in_changed_(changed_) {
-    EdgeChanges additions = changes;
-    Id added = model.edges.size();
-    marks_.edge_colours.resize(model.edges.size());
-    for (EdgeChange& change : additions) {
-      drawn_as_[change.edge == kNone ? added++ : change.edge] = marks_.edge_colours.size();
-      marks_.edge_colours.emplace_back(kInsteadColour);
-      if (change.edge != kNone) marks_.edge_colours[change.edge] = kWrongColour;
-      change.edge = kNone;
-    }
-    drawn_ = mended(model, additions);
-    for (Id edge = model.edges.size(); edge < drawn_.edges.size(); ++edge) focus_on(edge);
-    for (const EdgeChange& change : changes) {
-      if (change.edge != kNone) focus_on(change.edge);
-    }
-    data_ = {{"initial", model.initial}, {"runs", Json::array()}, {"legend", Json::array()}};
-    if (changes.empty()) return;
-    data_["legend"].push_back({kWrongColour, "what the model says"});
-    data_["legend"].push_back({kInsteadColour, instead});
-  }
-
-  [[nodiscard]] std::size_t runs() const { return data_["runs"].size(); }
-
-  // With `only_wrong`, a run that the model gives is left out.
-  void add_run(const std::string& title, const std::vector<std::string>& inputs,
-               const std::vector<std::string>& outputs, bool only_wrong) {
-    const std::vector<Follower::Step> said = in_model_.steps(inputs, outputs);
-    std::size_t right = 0;
-    while (right < said.size() && output_of(said[right].edge) == outputs[right]) ++right;
-    if (only_wrong && right == inputs.size()) return;
-    const std::vector<Follower::Step> done =
-        drawn_as_.empty() ? std::vector<Follower::Step>() : in_changed_.steps(inputs, outputs);
-    const std::size_t first = std::max(right, kMostStepsShown / 2) - kMostStepsShown / 2;
-    Json steps = Json::array();
-    for (std::size_t at = first; at < std::min(inputs.size(), first + kMostStepsShown); ++at) {
-      Json step{{"input", inputs[at]}, {"observed", outputs[at]}};
-      if (at < said.size()) step["model"] = move_json(said[at].edge, said[at].to);
-      if (at < done.size())
-        step["system"] = move_json(
-            drawn_as_.contains(done[at].edge) ? drawn_as_[done[at].edge] : done[at].edge, done[at].to);
-      steps.push_back(std::move(step));
-    }
-    if (runs() == 0) mark_run(std::span(said).first(std::min(right + 1, said.size())));
-    data_["runs"].push_back({{"title", title}, {"hidden", first}, {"steps", std::move(steps)}});
-  }
-
-  [[nodiscard]] PageBody body() const { return machine_body(drawn_, marks_, data_); }
-
- private:
-  [[nodiscard]] std::string output_of(Id edge) const {
-    return drawn_.has_outputs() ? drawn_.outputs[drawn_.edges[edge].output] : "";
-  }
-
-  [[nodiscard]] Json move_json(Id edge, const std::string& name) const {
-    return {{"edge", edge},
-            {"from", drawn_.edges[edge].from},
-            {"to", drawn_.edges[edge].to},
-            {"name", name},
-            {"output", output_of(edge)}};
-  }
-
-  void focus_on(Id edge) {
-    marks_.focus.insert(marks_.focus.end(), {drawn_.edges[edge].from, drawn_.edges[edge].to});
-  }
-
-  // The end of a run matters most, so a part of a large model is chosen from there.
-  void mark_run(std::span<const Follower::Step> steps) {
-    for (std::size_t at = steps.size(); at-- > 0;) {
-      focus_on(steps[at].edge);
-      if (marks_.edge_colours[steps[at].edge].empty()) marks_.edge_colours[steps[at].edge] = kRunColour;
-    }
-    data_["legend"].push_back({kRunColour, "the failing run"});
-  }
-
-  const Model& model_;
-  Model changed_;
-  Model drawn_;
-  Follower in_model_;
-  Follower in_changed_;
-  std::map<Id, Id> drawn_as_;  // an edge of `changed_` that differs, in `drawn_`
-  Marks marks_;
-  Json data_;
-};
 
 }  // namespace
 
-PageBody test_page(const Model& model, const TestResult& result) {
-  const NamedDiagnosis found = named_diagnosis(model, result);
-  const EdgeChanges changes =
-      found.changes.empty() && !found.suspects.empty() ? EdgeChanges{found.suspects[0]} : found.changes;
-  MarkedModel marked(
-      found.model, changes,
-      result.diagnosis.proved_for_states > 0 ? "what the system does" : "what the system is suspected to do");
-  const auto add = [&](const std::string& title, const Word& inputs, const Word& outputs) {
-    marked.add_run(title, model.inputs.spell(inputs), result.outputs.spell(outputs), false);
+Id MachinePage::add_picture(std::string name, Outline outline, std::vector<Mark> marks) {
+  marks.resize(outline.arrows.size());
+  pictures_.push_back({std::move(name), std::move(outline), std::move(marks)});
+  return pictures_.size() - 1;
+}
+
+void MachinePage::add_lane(Lane lane, Id picture) { lanes_.push_back({std::move(lane), picture}); }
+
+std::vector<MachinePage::Entry> MachinePage::add_version(Lane lane, const Outline& outline,
+                                                         std::span<const ArrowChange> changes) {
+  Outline& merged = pictures_[0].outline;
+  std::vector<Mark>& marks = pictures_[0].marks;
+  PlacedLane& placed = lanes_.emplace_back(PlacedLane{std::move(lane), 0, merge_nodes(merged, outline)});
+  std::map<std::string, Id> numbers;
+  for (Id arrow = 0; arrow < merged.arrows.size(); ++arrow)
+    numbers.try_emplace(arrow_key(merged, merged.arrows[arrow], {}), arrow);
+  for (Outline::Arrow arrow : outline.arrows) {
+    const auto [entry, added] =
+        numbers.try_emplace(arrow_key(outline, arrow, placed.nodes), merged.arrows.size());
+    placed.arrows.push_back(entry->second);
+    if (!added) continue;
+    arrow.from = placed.nodes[arrow.from];
+    renumber_in(arrow.to, placed.nodes);
+    for (Id* const text : {&arrow.event, &arrow.guard, &arrow.output, &arrow.effect, &arrow.file})
+      *text = merged.texts.add(outline.texts[*text]);
+    merged.arrows.push_back(std::move(arrow));
+    marks.push_back(Mark::kInstead);
+  }
+  std::vector<Entry> entries;
+  for (const ArrowChange& change : changes) {
+    if (change.before != kNone) marks[change.before] = Mark::kWrong;
+    const Id shown = change.before != kNone ? change.before : placed.arrows[change.after];
+    Entry& entry = entries.emplace_back();
+    entry.links.push_back({.text = change_kind_name(change), .node = merged.arrows[shown].from});
+    if (change.before != kNone) entry.lines.emplace_back(lanes_[0].lane.name, merged.spell(change.before));
+    if (change.after != kNone) entry.lines.emplace_back(placed.lane.name, outline.spell(change.after));
+  }
+  return entries;
+}
+
+Id MachinePage::add_run(std::string title, std::vector<std::string> inputs, std::vector<Course> courses,
+                        std::optional<std::size_t> loop) {
+  if (steps_ > kMostStepsOfAPage) return kNone;
+  const auto is_wrong = [&](std::size_t step) {
+    return std::ranges::any_of(
+        courses, [&](const Course& each) { return each.outputs[step] != courses[0].outputs[step]; });
   };
-  if (result.failure) add("The failing run", result.failure->inputs, result.failure->observed);
-  if (result.disagreement) {
-    add("Once", result.disagreement->first.inputs, result.disagreement->first.outputs);
-    add("Then", result.disagreement->second.inputs, result.disagreement->second.outputs);
+  std::size_t right = 0;
+  while (right < inputs.size() && !is_wrong(right)) ++right;
+  const std::size_t hidden = right == inputs.size() || inputs.size() <= kMostStepsOfARun
+                                 ? 0
+                                 : right - std::min(right, kMostStepsOfARun / 2);
+  if (inputs.size() > hidden + kMostStepsOfARun)
+    title += fmt::format(" ({} of its {})", grouped(kMostStepsOfARun), counted(inputs.size(), "step"));
+  keep_part(inputs, hidden, kMostStepsOfARun);
+  for (std::size_t lane = 0; lane < courses.size(); ++lane) {
+    Course& course = courses[lane];
+    keep_part(course.outputs, hidden, kMostStepsOfARun);
+    keep_part(course.arrows, hidden, kMostStepsOfARun);
+    keep_part(course.places, hidden, kMostStepsOfARun + 1);
+    for (Word& arrows : course.arrows) renumber_in(arrows, lanes_[lane].arrows);
+    for (Course::Place& place : course.places) renumber_in(place.nodes, lanes_[lane].nodes);
   }
-  return marked.body();
-}
-
-PageBody repair_page(const Model& model, const RecordedRuns& runs, const ModelRepairs& result) {
-  MarkedModel marked(model, result.repairs.empty() ? EdgeChanges() : result.repairs[0], "the repair");
-  for (std::size_t at = 0; at < runs.runs.size() && marked.runs() < kMostRuns; ++at) {
-    marked.add_run(fmt::format("{}:{}", runs.file, runs.lines[at]), runs.inputs.spell(runs.runs[at].inputs),
-                   runs.outputs.spell(runs.runs[at].outputs), true);
+  std::vector<std::size_t> wrong;
+  for (std::size_t step = 0; step < inputs.size(); ++step) {
+    if (is_wrong(step)) wrong.push_back(step);
   }
-  return marked.body();
-}
-
-PageBody learning_page(const Learning& learning) {
-  if (!learning.has_model()) return {};
-  const Model model = learning.model();
-  Json moves = Json::array();
-  for (State state = 0; state < model.states.size(); ++state) {
-    for (Input input = 0; input < model.inputs.size(); ++input) {
-      const Mealy::Move& move = learning.machine.move(state, input);
-      moves.push_back(move.defined() ? Json{move.to, move.output} : Json());
+  for (std::size_t lane = 0; lane < courses.size() && !wrong.empty(); ++lane) {
+    if (wrong[0] >= courses[lane].arrows.size()) continue;
+    for (const Id arrow : courses[lane].arrows[wrong[0]]) {
+      Mark& mark = pictures_[lanes_[lane].picture].marks[arrow];
+      mark = std::max(mark, Mark::kKept);
     }
   }
-  const Json table{{"states", model.states.all()},
-                   {"inputs", model.inputs.all()},
-                   {"outputs", model.outputs.all()},
-                   {"moves", std::move(moves)}};
-  return machine_body(
-      model, {},
-      {{"initial", model.initial}, {"runs", Json::array()}, {"legend", Json::array()}, {"table", table}});
+  steps_ += inputs.size();
+  runs_.push_back({std::move(title), hidden, std::move(inputs), std::move(courses), std::move(wrong), loop});
+  return runs_.size() - 1;
+}
+
+void MachinePage::add_differences(const Differences& differences,
+                                  std::span<const CourseFinder* const> finders) {
+  std::vector<Id> runs;
+  for (const Difference& difference : differences.found) {
+    std::vector<Course> courses;
+    for (std::size_t lane = 0; lane < finders.size(); ++lane) {
+      std::vector<std::string> outputs = difference.agreed;
+      outputs.resize(difference.witness.size());
+      outputs.back() = difference.outputs[lane].value_or("");
+      Course& course =
+          courses.emplace_back(finders[lane] ? finders[lane]->follow(difference.witness, outputs) : Course());
+      course.outputs.assign(outputs.begin(), outputs.end());
+      course.outputs.back() = difference.outputs[lane];
+    }
+    runs.push_back(add_run("The witness for " + difference.input, difference.witness, std::move(courses)));
+  }
+  std::vector<Entry> entries;
+  for (const DifferenceRow& row : difference_rows(differences)) {
+    Entry& entry = entries.emplace_back();
+    for (const std::size_t number : row)
+      entry.links.push_back({differences.found[number].input, runs[number]});
+    for (std::size_t lane = 0; lane < finders.size(); ++lane)
+      entry.lines.emplace_back(lanes_[lane].lane.name,
+                               differences.found[row[0]].outputs[lane].value_or("(no transition)"));
+  }
+  add_list(counted(differences.found.size(), "difference") + (differences.searched_length ? ", or more" : ""),
+           std::move(entries));
+}
+
+void MachinePage::add_list(std::string heading, std::vector<Entry> entries) {
+  if (!entries.empty()) lists_.emplace_back(std::move(heading), std::move(entries));
+}
+
+void MachinePage::add_legend(std::string colour, std::string meaning) {
+  legend_.emplace_back(std::move(colour), std::move(meaning));
+}
+
+PageBody MachinePage::body() const {
+  Json data;
+  for (const char* const key : {"sides", "lanes", "runs", "lists", "legend"}) data[key] = Json::array();
+  std::string wholes;
+  for (const auto& [name, outline, marks] : pictures_) {
+    Json side = outline_json(outline, marks);
+    side["name"] = name;
+    wholes += whole_markup(outline, marks, data["sides"].size(), side);
+    data["sides"].push_back(std::move(side));
+  }
+  for (const PlacedLane& each : lanes_)
+    data["lanes"].push_back(
+        {{"name", each.lane.name}, {"says", each.lane.says}, {"side", optional_id(each.picture)}});
+  for (const PageRun& run : runs_) {
+    Json& json = data["runs"].emplace_back(
+        Json{{"title", run.title}, {"hidden", run.hidden}, {"inputs", run.inputs}, {"wrong", run.wrong}});
+    if (run.loop) json["loop"] = *run.loop;
+    for (const Course& course : run.courses) json["lanes"].push_back(course_json(course));
+  }
+  for (const auto& [heading, entries] : lists_) {
+    Json& json = data["lists"].emplace_back(Json{{"heading", heading}});
+    for (const Entry& entry : entries) json["items"].push_back(entry_json(entry));
+  }
+  for (const auto& [colour, meaning] : legend_) data["legend"].push_back(Json::array({colour, meaning}));
+  return {fmt::format(R"(<main class="machine">
+<section id="entries" class="scroll"></section>
+<section id="figure"><div id="tools" class="bar"></div><p id="status" role="status"></p>
+<div id="picture" tabindex="0"></div><div id="legend"></div>{}</section>
+<section id="details"><div id="steps" class="scroll"></div><div id="state"></div><div id="transitions" class="scroll"></div></section>
+</main>)",
+                      wholes),
+          json_text(data), fmt::format("{}{}{}", kRailScript, kPicturesScript, kMachineScript)};
 }
 
 }  // namespace misstep
