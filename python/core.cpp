@@ -121,7 +121,7 @@ void add_specification(py::module_& module) {
       .value("both", Match::kBoth);
   py::class_<Specification>(module, "Specification", "What says which traces are right.")
       .def(py::init([](const Model& model) { return Specification{model.file, model}; }));
-  module.def("read_specification", &read_specification);
+  module.def("read_specification", [](const std::string& path) { return read_specification(path); });
   module.def(
       "regex",
       [](const std::string& text) { return Specification{"<regex>", parse_regex(text, {"<regex>", 1})}; },

@@ -12,11 +12,6 @@
 namespace misstep::cli {
 namespace {
 
-std::vector<std::string>& given_constants() {
-  static std::vector<std::string> constants;
-  return constants;
-}
-
 Model with_notes_told(Model model) {
   for (const std::string& text : model.notes) note(text);
   return model;
@@ -36,6 +31,11 @@ Hierarchy load_hierarchy(const std::string& path) {
     for (const std::string& text : module.model.notes) note(text);
   }
   return hierarchy;
+}
+
+std::vector<std::string>& given_constants() {
+  static std::vector<std::string> constants;
+  return constants;
 }
 
 void declare_constants(Options& options) {

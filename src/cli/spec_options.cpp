@@ -1,5 +1,6 @@
 #include "cli/spec_options.hpp"
 
+#include "cli/load_model.hpp"
 #include "cli/terminal.hpp"
 #include "misstep/base/budget.hpp"
 #include "misstep/formats/specification_file.hpp"
@@ -8,6 +9,7 @@
 namespace misstep::cli {
 
 void SpecOptions::declare(Options& options) {
+  declare_constants(options);
   options.add("--regex TEXT", regex_, "The specification, as a regular expression: '(open read* close)*'");
   options.add("--ltl TEXT", ltl_, "The specification, as a formula: 'G (open -> F close)'");
   options.choice("--match WHAT", match_, {"inputs", "outputs", "both"},
@@ -20,7 +22,7 @@ Specification SpecOptions::read(const std::string& path) const {
   }
   if (regex_) return {"--regex", parse_regex(*regex_, {"--regex", 1})};
   if (ltl_) return {"--ltl", parse_formula(*ltl_, {"--ltl", 1})};
-  return read_specification(path);
+  return read_specification(path, given_constants());
 }
 
 Specification SpecOptions::load(const std::string& path) const {

@@ -146,18 +146,14 @@ a --> c
 
 TEST(Diagram, RefusesByNameAndLine) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"--", "cannot honour parallel regions"},
-      {"||", "cannot honour parallel regions"},
-      {"state f <<fork>>", "cannot honour parallel regions (<<fork>>)"},
-      {"a --> b[H*]", "cannot honour history"},
-      {"a --> [H]", "cannot honour history"},
-      {"state h <<history>>", "cannot honour history"},
+      {"a --> c <<choice>>", "no arrow leaves the choice"},
+      {"a : entry [late] / f()", "cannot honour a guard"},
+      {"a --> a : go [n < MAX] / n++", "the constant MAX has no value"},
       {"!include other.puml", "cannot honour the preprocessor"},
       {"state p {", "no closing }"},
       {"}", "closes nothing"},
       {"a => b", "is not a statement"},
       {"note left of a", "never closed"},
-      {"@startuml", "a second diagram"},
   };
   for (const auto& [line, cause] : cases) {
     EXPECT_THAT(refusal("@startuml\n[*] --> a\n" + line + "\n", "a.puml"),
@@ -174,8 +170,7 @@ TEST(Diagram, HasLimits) {
   EXPECT_THAT(refusal(start + "state c <<choice>>\ns0 --> c\nc --> c", "a.mmd"),
               HasSubstr("a loop of choices"));
   const std::string doubling = repeated("state c{0} <<choice>>\nc{0} --> c{1}: a\nc{0} --> c{1}: b\n", 40);
-  EXPECT_THAT(refusal(start + "s0 --> c0\n" + doubling, "a.mmd"),
-              HasSubstr("flattening the chart takes more"));
+  EXPECT_THAT(refusal(start + "s0 --> c0\n" + doubling, "a.mmd"), HasSubstr("makes more than 10,000 inputs"));
 }
 
 Names awkward_names(Id count, Random& random) {

@@ -53,27 +53,34 @@ TEST(GraphWalker, JoinsSharedStatesAndKeepsVariablesApart) {
   EXPECT_EQ(model.edges[1].line, 7);
 }
 
-TEST(GraphWalker, FindsTheRangeOfANumberOrSaysWhereItCutsIt) {
+TEST(GraphWalker, FindsTheRangeOfANumberAndCutsNoneOff) {
   const Model bounded =
       parse_model(walker_loop("n = 2;", R"("guard": "n < 5", "actions": ["n += 2;"])"), "a.json");
-  EXPECT_EQ(bounded.variables, "n: 2..6 = 2");
+  EXPECT_EQ(bounded.variables, "n: 0..6 = 2");
   EXPECT_THAT(bounded.notes, ElementsAre());
   EXPECT_THAT(parse_model(walker_loop("n = 0;", R"("actions": ["n++;"])"), "a.json").notes,
               ElementsAre(HasSubstr("not followed: n")));
-  EXPECT_THAT(parse_model(walker_loop("n = 3;", R"("guard": "n > 2", "actions": ["n++;"])"), "a.json").notes,
-              ElementsAre(HasSubstr("runs that keep n within 3..")));
+  EXPECT_EQ(
+      parse_model(walker_loop("n = 3;", R"("guard": "n > 2", "actions": ["n++;"])"), "a.json").variables,
+      "n: -1000000000..1000000000 = 3");
+}
+
+TEST(GraphWalker, RunsItsScriptsAsJavaScript) {
+  const Model model =
+      parse_model(walker_loop("let cart = [];",
+                              R"("guard": "cart.length < 2", "actions": ["if (true) cart.push('a');"])"),
+                  "a.json");
+  EXPECT_THAT(edges_of(model), ElementsAre(R"(v [cart=[]]: e -> v [cart=["a"]])",
+                                           R"(v [cart=["a"]]: e -> v [cart=["a","a"]])"));
+  EXPECT_THAT(parse_model(walker_loop("", R"json("guard": "ready()")json"), "a.json").inputs.all(),
+              ElementsAre("e [ready()]"));
 }
 
 TEST(GraphWalker, RefusesAScriptByNameAndLine) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {R"json("guard": "ready()")json", "a call of ready()"},
-      {R"("guard": "n == 'a'")", "a string"},
-      {R"("guard": "n++ > 1")", "`++` inside an expression"},
-      {R"("guard": "cart.size > 1")", "a field of an object"},
-      {R"("actions": ["n = n / 2;"])", "a division"},
-      {R"("actions": ["n = 0.5;"])", "the number 0.5"},
-      {R"("actions": ["if (n) n = 1;"])", "`if`"},
-      {R"("actions": ["n = [];"])", "an array"},
+      {R"("actions": ["print(n);"])", "outside I/O: this script uses \"print\""},
+      {R"("actions": ["n = [1].map(x => x);"])", "cannot honour"},
+      {R"("actions": ["n = ;"])", "SyntaxError"},
   };
   for (const auto& [fields, cause] : cases) {
     EXPECT_THAT(refusal(walker_loop("n = 0;", fields), "a.json"),

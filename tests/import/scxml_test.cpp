@@ -45,15 +45,18 @@ TEST(Scxml, CompletionAndTransitionsWithoutAnEventJoinTheStep) {
 
 TEST(Scxml, RefusesByNameAndLine) {
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"<parallel id='p'/>", "cannot honour parallel regions (<parallel>)"},
-      {"<history id='h'/>", "cannot honour history"},
       {"<invoke src='x'/>", "cannot honour an invoked service"},
-      {"<onentry><script>f()</script></onentry>", "cannot honour a script"},
-      {"<onexit><send event='e'/></onexit>", "cannot honour a sent event"},
-      {"<onexit><if cond='true'/></onexit>", "cannot honour a conditional action"},
-      {"<transition event='e' cond='In(1)'/>", "a call of In()"},
-      {"<transition event='e' cond='n > 0'/>", "no action ever sets the variable \"n\""},
-      {"<transition event='e' target='a a'/>", "parallel regions (several targets)"},
+      {"<onentry><script>require('fs')</script></onentry>", "cannot honour outside I/O"},
+      {"<onentry><script src='a.js'/></onentry>", "cannot honour outside I/O"},
+      {"<onexit><send event='e' target='http://localhost/'/></onexit>", "cannot honour outside I/O"},
+      {"<onentry><send event='e' targetexpr=\"'#_parent'\"/></onentry>", "cannot honour outside I/O"},
+      {"<onentry><script>var s = 'x'; for (;;) s += s</script></onentry>", "more than 64 MB"},
+      {"<onentry><script>for (;;) try { for (;;); } catch (e) {}</script></onentry>", "more than 2 s"},
+      {"<onentry><script>[1].includes(1)</script></onentry>", "ECMAScript 5"},
+      {"<onentry><script>function f(n) { return function () { return n++ } }</script></onentry>",
+       "a function inside another"},
+      {"<transition event='e' cnd='false'/>", "the attribute \"cnd\""},
+      {"<transition event='e' target='a a'/>", "different regions"},
       {"<transition event='e' target='z'/>", "no state has the id \"z\""},
       {"<state id='a'/>", "a second state"},
       {"<state id='b'><transition target='b'/></state>", "a loop of choices or transitions without an event"},
@@ -75,11 +78,11 @@ TEST(Scxml, NeverReadsAnExternalEntity) {
 
 /// A random chart over one number, run directly by the algorithm of the SCXML recommendation. Each action
 /// is `n = (2 * n + k) % 5`, so that their order matters. State 0 is the document.
-class Statechart {
+class DirectChart {
  public:
   static constexpr int kEvents = 2;
 
-  explicit Statechart(Random& random) : states_(kStates) {
+  explicit DirectChart(Random& random) : states_(kStates) {
     for (int id = 1; id < kStates; ++id) {
       Node& state = states_[id];
       state = {.parent = pick(random, id), .entry = pick(random, 5), .exit = pick(random, 5)};
@@ -178,14 +181,14 @@ TEST(Scxml, RunsAsADirectInterpreterDoes) {
   int steps = 0;
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     Random random(seed);
-    Statechart chart(random);
+    DirectChart chart(random);
     SCOPED_TRACE(chart.text());
     const Model model = parse_model(chart.text(), "a.scxml");
     const Stepper stepper(model);
     Configuration now = stepper.start();
     for (int left = 20; left > 0; --left) {
       ASSERT_EQ(stepper.spell(now), chart.now());
-      const auto event = static_cast<int>(random.below(Statechart::kEvents));
+      const auto event = static_cast<int>(random.below(DirectChart::kEvents));
       const Input input = model.inputs.find(fmt::format("e{}", event));
       const std::vector<Id> edges = input == kNone ? std::vector<Id>{} : stepper.enabled(now, input);
       ASSERT_EQ(edges.size(), chart.step(event) ? 1 : 0);

@@ -118,8 +118,12 @@ class Loader {
     if (open_.size() + (known == known_.end() ? 1 : heights_[known->second]) > kMaxModuleDepth) {
       throw InputError(where, fmt::format("modules are nested more than {} deep", grouped(kMaxModuleDepth)));
     }
-    return known != known_.end() ? known->second
-                                 : add(read_model(file), identity, path_beside(parent_path, name));
+    if (known != known_.end()) return known->second;
+    Model module = read_model(file);
+    if (!module.cut_off.empty())
+      throw InputError(
+          where, fmt::format("the chart {} has too many configurations to be a module", printable(file)));
+    return add(std::move(module), identity, path_beside(parent_path, name));
   }
 
   void refuse_cycle(const std::string& identity, const std::string& file, const Location& where) const {

@@ -7,12 +7,12 @@
 
 namespace misstep {
 
-Specification read_specification(const std::string& path) {
+Specification read_specification(const std::string& path, const std::vector<std::string>& constants) {
   const std::string extension = extension_of(path);
   if (extension == ".re" || extension == ".regex") return {path, parse_regex(read_text(path), {path, 1})};
   if (extension == ".ltl" || extension == ".ltlf") return {path, parse_formula(read_text(path), {path, 1})};
   if (extension == ".pnml") return {path, read_pnml(path)};
-  return {path, read_model(path)};
+  return {path, read_model(path, constants)};
 }
 
 }  // namespace misstep
