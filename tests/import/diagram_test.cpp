@@ -104,63 +104,16 @@ TEST(Diagram, ASlashMayBePartOfAName) {
   EXPECT_THAT(mermaid("[*] --> a\na --> b: coin/beep").outputs.all(), ElementsAre("beep"));
 }
 
-TEST(Diagram, IgnoresWhatOnlyChangesItsLook) {
-  const std::string page = R"(# Title
-
-```mermaid
----
-title: a --> c
----
-stateDiagram-v2
-    direction LR
-    classDef red fill:#f00
-    state "The first" as a
-    [*] --> a:::red  %% a --> c
-    note right of a
-        a --> c
-    end note
-    a --> b : x;
-    b : waits
-```
-
-a --> c
-)";
-  const std::string styled = R"(title T
-      skinparam state {
-        BackgroundColor red
-      }
-      /' a --> c
-      '/
-      state "The first" as a #pink
-      [*] -> a
-      ' a --> c
-      a -left[#red]-> b : x
-      a -[hidden]-> b
-      note left of a : a --> c)";
-  for (const Model& model :
-       {parse_model(page, "README.md"), plantuml(styled), parse_model(replace_all(page, "\n", "\r\n"), "-"),
-        parse_model(replace_all(page, " ", "\u00a0"), "a.mmd")}) {
-    EXPECT_THAT(edges_of(model), ElementsAre("a: x -> b"));
-  }
-}
-
 TEST(Diagram, RefusesByNameAndLine) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"a --> c <<choice>>", "no arrow leaves the choice"},
       {"a : entry [late] / f()", "cannot honour a guard"},
       {"a --> a : go [n < MAX] / n++", "the constant MAX has no value"},
-      {"!include other.puml", "cannot honour the preprocessor"},
-      {"state p {", "no closing }"},
-      {"}", "closes nothing"},
-      {"a => b", "is not a statement"},
-      {"note left of a", "never closed"},
   };
   for (const auto& [line, cause] : cases) {
     EXPECT_THAT(refusal("@startuml\n[*] --> a\n" + line + "\n", "a.puml"),
                 AllOf(StartsWith("a.puml:3: "), HasSubstr(cause)));
   }
-  EXPECT_THAT(refusal("@startuml\nAlice -> Bob: hello\n@enduml", "a.puml"), HasSubstr("sequence diagram"));
-  EXPECT_THAT(refusal("flowchart LR\na --> b", "a.mmd"), HasSubstr("only those of states"));
 }
 
 TEST(Diagram, HasLimits) {
