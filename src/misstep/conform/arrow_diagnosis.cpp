@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "misstep/base/text.hpp"
+#include "misstep/compare/differences.hpp"
 #include "misstep/fault/defined_runs.hpp"
 #include "misstep/fault/edge_mutants.hpp"
 #include "misstep/fault/separate_mutants.hpp"
@@ -26,9 +28,11 @@ constexpr std::size_t kTestsAtOnce = 256;
 // For sets of several faults: the most, and about two seconds for each size.
 constexpr Id kMostListedFaults = 3;
 constexpr double kWorkForSeveralFaults = 2e8;
-// The suite of a changed drawing may have this many inputs, or so many times those of the run's own.
+// The complete suite of a changed drawing may have this many inputs, or so many times those of the run's own.
+// With open events a weaker suite will do, so less is spent.
 constexpr double kInputsForAProof = 200'000;
 constexpr double kProofOverSuite = 10;
+constexpr double kOpenProofOverSuite = 3;
 
 class ArrowDiagnoser {
  public:
@@ -54,7 +58,7 @@ class ArrowDiagnoser {
     for (Id size = 2; size <= std::min(max_changes, kMostListedFaults) && exhaustive_; ++size) {
       if (try_faults(size)) return;
       // Two faults that first show in one step are not found, and only a flat machine has no such steps.
-      if (exhaustive_ && !open_ && machine_.is_as_drawn()) result_.lower_bound = size + 1;
+      if (exhaustive_ && !open_ && is_flat(machine_.drawn())) result_.lower_bound = size + 1;
     }
     if (max_changes > 1 && try_repairs(max_changes)) return;
     result_.suspects = vague.empty() ? vague : vague_suspects();
@@ -78,9 +82,18 @@ class ArrowDiagnoser {
 
   void show(const Suspects& suspects) {
     result_.changes.clear();
+    result_.witnesses.clear();
     result_.suspects.clear();
     if (suspects.empty()) return;
-    result_.changes = changes_of(suspects[0].faults);
+    const Faults& first = suspects[0].faults;
+    std::vector<Run> witnesses;
+    for (std::size_t at = 0; at < first.size() && first.size() > 1; ++at) {
+      Faults others = first;
+      others.erase(others.begin() + static_cast<std::ptrdiff_t>(at));
+      witnesses.push_back(search_.refutation(others).value_or(result_.failure));
+    }
+    result_.witnesses = std::move(witnesses);
+    result_.changes = changes_of(first);
     for (const SuspectSearch::Suspect& suspect : suspects) {
       if (suspect.faults.size() == 1 && suspect.fit == suspects[0].fit)
         result_.suspects.push_back(mutants_->change(suspect.faults[0]));
@@ -120,6 +133,18 @@ class ArrowDiagnoser {
         run && run->inputs.size() < result_.failure.inputs.size())
       result_.failure = std::move(*run);
     return refutes(guess, oracle_.ask(*word));
+  }
+
+  // A word for each way in which the guess first departs from the model. The report lists those in the tree.
+  [[nodiscard]] std::vector<Word> departures(const DefinedRuns& runs) const {
+    const Names& inputs = machine_.flat().inputs;
+    std::vector<Word> tests;
+    for (const Difference& difference :
+         list_differences(std::array{table_, runs.table()}, inputs, mutants_->outputs(), budget_).found) {
+      Word& test = tests.emplace_back();
+      for (const std::string& name : difference.witness) test.push_back(inputs.find(name));
+    }
+    return tests;
   }
 
   // The outputs that `runs` gives for sure, as the oracle numbers them, and the inputs that it defines.
@@ -168,11 +193,18 @@ class ArrowDiagnoser {
   bool stands(const Faults& guess) {
     if (shorten(guess)) return false;
     const DefinedRuns runs(*mutants_, guess, table_, budget_, options_.last);
-    const double most = std::max(kInputsForAProof, kProofOverSuite * plan_.suite->estimate().inputs);
+    if (std::ranges::any_of(departures(runs),
+                            [&](const Word& test) { return refutes(guess, oracle_.ask(test)); }))
+      return false;
+    const double planned = plan_.suite->estimate().inputs;
+    const double most =
+        open_ ? kOpenProofOverSuite * planned : std::max(kInputsForAProof, kProofOverSuite * planned);
     const SuitePlan own = plan_suite_like(runs, plan_, most, budget_);
-    if (!passes(runs, *own.suite)) return false;
-    if (own.claim.kind != ClaimKind::kComplete && !passes(runs, *plan_.suite)) return false;
-    if (search_.fit(guess) == SuspectFit::kNot) return false;
+    // The run's own suite refutes a guess sooner than a far larger one, and adds to a weaker one.
+    const bool replaces_plan =
+        own.claim.kind == ClaimKind::kComplete && own.suite->estimate().inputs < 2 * planned;
+    if (!replaces_plan && !passes(runs, *plan_.suite)) return false;
+    if (!passes(runs, *own.suite) || search_.fit(guess) == SuspectFit::kNot) return false;
     result_.passed = own.claim;
     result_.proved =
         own.claim.kind >= (open_ ? std::min(plan_.claim.kind, ClaimKind::kOneArrow) : plan_.claim.kind);
@@ -233,7 +265,7 @@ class ArrowDiagnoser {
     const Budget half = budget_.at_most(budget_.seconds_left() / 2);
     Model model = machine_.drawn();
     std::vector<Run> runs = sample_runs();
-    for (RepairOptions repair{.max_size = most};; runs.push_back(search_.last_witness())) {
+    for (RepairOptions repair{.max_size = most};;) {
       model.outputs = oracle_.outputs();
       const RepairsOf<EdgeChange> found = least_edge_repairs({model, runs}, repair, half);
       if (!found.optimal()) return false;
@@ -242,9 +274,12 @@ class ArrowDiagnoser {
       for (const EdgeChange& change : found.repairs[0]) guess.push_back(edges->fault(change));
       if (search_.fit(guess) != SuspectFit::kNot && stands(guess)) {
         show({{guess}});
+        if (!open_) result_.lower_bound = static_cast<Id>(guess.size());
         return true;
       }
-      if (std::ranges::count(runs, search_.last_witness()) > 0) return false;
+      std::optional<Run> refutation = search_.refutation(guess);
+      if (!refutation || std::ranges::count(runs, *refutation) > 0) return false;
+      runs.push_back(std::move(*refutation));
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "misstep/fault/suite_plan.hpp"
 #include "misstep/model/edge_change.hpp"
@@ -14,6 +15,8 @@ namespace misstep {
 struct ArrowDiagnosis {
   /// The fewest changes that were found to account for everything; none if the drawing cannot.
   EdgeChanges changes;
+  /// If there are several, by change: a run of the system that the others alone do not give.
+  std::vector<Run> witnesses;
   /// If that is one: it, and the others that no test told from it. Without `changes`: arrows that may lead to
   /// a wrong state, if the system then acts on events that the state does not draw.
   EdgeChanges suspects;

@@ -5,7 +5,6 @@
 
 #include "misstep/base/text.hpp"
 #include "misstep/fault/guard_shifts.hpp"
-#include "misstep/formats/import/graphwalker.hpp"
 
 namespace misstep {
 namespace {
@@ -119,8 +118,8 @@ Output EdgeMutants::answer(Id actions, Id configuration) {
   }
   const State state = state_of(configuration);
   charge(4);
-  return observed(model_.has_outputs() ? std::string_view(actions_[actions]) : "",
-                  import::vertex_name(model_.states[state]), model_.nodes[state].accepting);
+  return observed(model_.has_outputs() ? std::string_view(actions_[actions]) : "", model_.states[state],
+                  model_.nodes[state].accepting);
 }
 
 const Word* EdgeMutants::only(Id arrow) {

@@ -118,7 +118,8 @@ std::vector<GuardShift> guard_shifts(const ArrowGuards& siblings, const Variable
     }
     for (const Value by : {1, -1}) {
       GuardShift shift{with_moved(siblings, sharing, by)};
-      widen(shift, limit, by, variables);
+      const auto lets_further = [&](const Limit* other) { return other->holds != by; };
+      if (std::ranges::any_of(sharing, lets_further)) widen(shift, limit, by, variables);
       if (listed.insert(shift.guards).second) shifts.push_back(std::move(shift));
       GuardShift gap{with_moved(siblings, {&limit}, by)};
       if ((limit.holds == 0 || limit.holds == by) && listed.insert(gap.guards).second)

@@ -100,6 +100,13 @@ class Mutants {
   std::uint64_t work_ = 0;
 };
 
+/// Whether each step takes one arrow and has just its actions: the model has no chart, or one without
+/// nesting, actions of states, or events of its own.
+[[nodiscard]] bool is_flat(const Model& drawn);
+
+/// `drawn` has no modules, and must outlive them. `options.undrawn` must be set.
+[[nodiscard]] std::unique_ptr<Mutants> mutants_of(const Model& drawn, const MachineOptions& options,
+                                                  Names outputs);
 /// The mutants of `machine.drawn()`, with the outputs of `machine.flat()`. `machine` must outlive them.
 [[nodiscard]] std::unique_ptr<Mutants> mutants_of(const Machine& machine);
 

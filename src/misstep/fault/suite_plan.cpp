@@ -16,6 +16,7 @@ namespace misstep {
 namespace {
 
 constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+constexpr double kUsualMaxInputs = 20'000;
 // About three seconds for each claim that nobody asked for, and more if a larger suite is welcome.
 constexpr double kPlanningWork = 3e8;
 constexpr double kWorkPerAllowedInput = 1000;
@@ -52,13 +53,17 @@ std::vector<Word> with_tests(std::vector<Word> tests, const std::vector<Word>& m
 // The strongest claim from `least` to `most` that fits. The least need not.
 SuitePlan plan_for_mutants(const DefinedRuns& runs, ClaimKind least, ClaimKind most, double max_inputs,
                            const SuiteOptions& options, const Budget& budget) {
-  const KillingTests::Limits limits{max_inputs, std::max(kPlanningWork, kWorkPerAllowedInput * max_inputs)};
+  // Some tests turn out to be prefixes of later ones.
+  const KillingTests::Limits limits{2 * max_inputs,
+                                    std::max(kPlanningWork, kWorkPerAllowedInput * max_inputs)};
   KillingTests writer(runs, options.reset_cost, budget);
   Claim claim{.kind = ClaimKind::kEveryArrow, .arrows = writer.arrows_taken()};
   std::vector<Word> tests;
   for (const ClaimKind kind : {ClaimKind::kOneArrow, ClaimKind::kExtraState}) {
     if (kind > most || !writer.write(kind, tests, kind <= least ? KillingTests::Limits() : limits)) break;
-    tests = with_tests(std::move(tests), writer.tests());
+    std::vector<Word> more = with_tests(tests, writer.tests());
+    if (kind > least && !has_at_most(*stored_suite(more, ""), max_inputs, budget)) break;
+    tests = std::move(more);
     claim.kind = kind;
     claim.mutants = writer.counts();
   }
@@ -110,14 +115,13 @@ Claim complete_claim(const Mealy& table, const SuiteOptions& options) {
 }  // namespace
 
 std::uint64_t default_max_inputs(const Machine& machine, Id extra_states) {
-  constexpr double kFewest = 20'000;
   constexpr double kPerArrow = 100;
   constexpr double kMost = 1e8;
   const Model& drawn = machine.drawn();
   const std::size_t arrows = drawn.statechart ? drawn.statechart->arrows.size() : drawn.edges.size();
   const double growth = std::pow(machine.flat().inputs.size(), std::max<Id>(extra_states, 1) - 1);
   return static_cast<std::uint64_t>(
-      std::min(kMost, std::max(kFewest, kPerArrow * static_cast<double>(arrows)) * growth));
+      std::min(kMost, std::max(kUsualMaxInputs, kPerArrow * static_cast<double>(arrows)) * growth));
 }
 
 SuitePlan plan_suite(const Machine& machine, const PlanOptions& options, const Budget& budget) {
@@ -165,7 +169,8 @@ SuitePlan plan_suite_like(const DefinedRuns& changed, const SuitePlan& like, dou
     }
   }
   const ClaimKind strongest = std::clamp(like.claim.kind, ClaimKind::kOneArrow, ClaimKind::kExtraState);
-  return plan_for_mutants(changed, ClaimKind::kEveryArrow, strongest, max_inputs, options, budget);
+  return plan_for_mutants(changed, ClaimKind::kEveryArrow, strongest, std::max(max_inputs, kUsualMaxInputs),
+                          options, budget);
 }
 
 }  // namespace misstep

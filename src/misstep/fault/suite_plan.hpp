@@ -35,7 +35,8 @@ struct SuitePlan {
                                    const Budget& budget = Budget());
 
 /// Tests for a changed model on the words that the first one defines, which show as much as those of
-/// `like` where that takes at most `max_inputs`. Otherwise they show the most that fits.
+/// `like` where that takes at most `max_inputs`. Otherwise they show the most that fits into that, or into
+/// the usual 20,000.
 [[nodiscard]] SuitePlan plan_suite_like(const DefinedRuns& changed, const SuitePlan& like, double max_inputs,
                                         const Budget& budget);
 

@@ -68,7 +68,7 @@ SuspectFit SuspectSearch::replay(FaultView faults, const Run& run, Trace* trace)
     }
     now = follow(step, run.outputs[at], answers);
   }
-  if (trace != nullptr) trace->fit = answers.fit;
+
   return answers.fit;
 }
 
@@ -99,6 +99,18 @@ SuspectFit SuspectSearch::fit(FaultView faults) {
     break;
   }
   return answers.fit;
+}
+
+std::optional<Run> SuspectSearch::refutation(FaultView faults) {
+  if (fit(faults) != SuspectFit::kNot) return std::nullopt;
+  std::optional<WordView> shortest;
+  for (const Run& run : witnesses_) {
+    Trace trace;
+    if (replay(faults, run, &trace) == SuspectFit::kNot &&
+        (!shortest || trace.steps.size() < shortest->size()))
+      shortest = WordView(run.inputs).first(trace.steps.size());
+  }
+  return shortest ? std::optional(seen_.run_to(seen_.find(*shortest))) : std::nullopt;
 }
 
 // The faults that can change `trace`, those of its later steps first. Local ones must be of `only`, if given.

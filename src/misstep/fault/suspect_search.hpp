@@ -54,8 +54,8 @@ class SuspectSearch {
 
   /// Makes sure that the search may branch on this run of the tree.
   void add_witness(const Run& run) { witnesses_.push_back(with_own_numbers(run)); }
-  /// The run that was added last, or that refuted a candidate last, with the tree's outputs.
-  [[nodiscard]] Run last_witness() const { return seen_.run_to(seen_.find(witnesses_.back().inputs)); }
+  /// A short run of the tree whose last output `faults` do not give, if one run refutes them.
+  [[nodiscard]] std::optional<Run> refutation(FaultView faults);
 
   [[nodiscard]] SuspectFit fit(FaultView faults);
   /// For one run, with the tree's outputs.
@@ -73,7 +73,6 @@ class SuspectSearch {
   struct Trace {
     Word configurations;  // before each step
     std::vector<Mutants::Step> steps;
-    SuspectFit fit = SuspectFit::kExact;
   };
 
   [[nodiscard]] Output own_number(Output output);

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "misstep/fault/mutants.hpp"
+#include "misstep/repair/arrow_repair.hpp"
 #include "misstep/repair/edge_repair.hpp"
 #include "misstep/repair/replay.hpp"
+#include "misstep/statechart/chart_model.hpp"
 
 namespace misstep {
 namespace {
@@ -23,11 +26,41 @@ std::optional<ConflictingRuns> fill_tree(RunTree& tree, const std::vector<Run>& 
 
 RepairsOf<EdgeChange> table_repairs(const Model& model, const RunTree& tree, const RepairOptions& options,
                                     const Budget& budget) {
-  const Repairs found = least_repairs(to_mealy(model), tree, options, budget);
+  Mealy table = to_mealy(model);
+  for (State state = 0; state < table.state_count() && model.undrawn == Undrawn::kIgnored; ++state) {
+    for (Input input = 0; input < table.input_count(); ++input) {
+      if (!table.move(state, input).defined())
+        table.set(state, input, {model.outputs.find(kIgnoredOutput), state});
+    }
+  }
+  const Repairs found = least_repairs(table, tree, options, budget);
   RepairsOf<EdgeChange> result{found.verdict, {}, found.lower_bound, found.all_listed};
   for (const auto& changes : found.repairs)
     result.repairs.push_back(edge_changes(model, model.outputs, changes));
   return result;
+}
+
+// The edges of a chart are its arrows only if it is flat, and only a table knows of events that are ignored.
+// Where arrows cannot be mended, edges still may be, unless they leave out some runs of the chart.
+RepairsOf<EdgeChange> repairs_of(const Model& model, Id drawn_outputs, const RecordedRuns& runs,
+                                 const RunTree& tree, bool deterministic, const RepairOptions& options,
+                                 const Budget& budget) {
+  const bool plain = deterministic && !model.has_variables() && !model.has_stack();
+  const bool edges_suffice =
+      !needs_interpreter(model) &&
+      (model.undrawn == Undrawn::kOpen || !deterministic || (plain && model.undrawn == Undrawn::kIgnored));
+  const bool edges_are_arrows =
+      !model.statechart ||
+      (is_flat(model) && model.statechart->variables.size() == 0 && !model.statechart->javascript);
+  RepairsOf<EdgeChange> by_arrows;
+  if (deterministic && !(edges_suffice && edges_are_arrows)) {
+    by_arrows = least_arrow_repairs(model, drawn_outputs, tree, options,
+                                    budget.at_most(budget.seconds_left() / (edges_suffice ? 2 : 1)));
+    if (!by_arrows.repairs.empty()) return by_arrows;
+  }
+  if (!edges_suffice && (deterministic || !model.cut_off.empty())) return by_arrows;
+  return plain ? table_repairs(model, tree, options, budget)
+               : least_edge_repairs({model, runs.runs, deterministic}, options, budget);
 }
 
 }  // namespace
@@ -40,8 +73,10 @@ ModelRepairs repair_model(Model model, const RecordedRuns& runs, const RepairOpt
         "this model has no outputs, so it cannot give runs; label its edges \"input / output\", or "
         "use explain for traces of events");
   }
+  const Id drawn_outputs = model.outputs.size();
   model.inputs = runs.inputs;
   model.outputs = runs.outputs;
+  if (model.undrawn == Undrawn::kIgnored) model.outputs.add(kIgnoredOutput);
   const bool extended = model.has_variables() || model.has_stack();
   const bool deterministic = extended ? !has_choices(Stepper(model)) : is_deterministic(model);
   RunTree tree(runs.inputs.size());
@@ -53,8 +88,7 @@ ModelRepairs repair_model(Model model, const RecordedRuns& runs, const RepairOpt
     return result;
   }
   static_cast<RepairsOf<EdgeChange>&>(result) =
-      result.plain ? table_repairs(model, tree, options, budget)
-                   : least_edge_repairs({model, runs.runs, deterministic}, options, budget);
+      repairs_of(model, drawn_outputs, runs, tree, deterministic, options, budget);
   if (result.repairs.size() > options.top) {
     result.repairs.resize(options.top);
     result.all_listed = false;

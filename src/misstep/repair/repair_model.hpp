@@ -21,9 +21,9 @@ struct ModelRepairs : RepairsOf<EdgeChange> {
   Id states = 0;                                 ///< that a repair was allowed
 };
 
-/// The fewest edges to change or add so that `model`, which has no modules, gives all the runs: by
-/// `least_repairs` if it is plain, and otherwise by `least_edge_repairs`. Throws `InputError` for an
-/// acceptor.
+/// The fewest arrows to change or add so that `model`, which has no modules, gives all the runs: by
+/// `least_repairs` if it is plain, by `least_arrow_repairs` if it is a chart, and otherwise by
+/// `least_edge_repairs`. Throws `InputError` for an acceptor.
 [[nodiscard]] ModelRepairs repair_model(Model model, const RecordedRuns& runs, const RepairOptions& options,
                                         const Budget& budget);
 

@@ -66,9 +66,8 @@ std::string repair_reason(const RecordedRuns& runs, const ModelRepairs& result) 
                        result.lower_bound);
   }
   if (result.optimal()) return "";
-  return fmt::format(
-      "The search ran out of time or memory, or was interrupted. It would take {} or more changes.",
-      result.lower_bound);
+  return fmt::format("The search reached a limit, or was interrupted. It would take {} or more changes.",
+                     result.lower_bound);
 }
 
 std::string repair_text(const Model& model, const RecordedRuns& runs, const ModelRepairs& result) {

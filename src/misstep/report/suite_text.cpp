@@ -17,8 +17,11 @@ constexpr std::string_view kBetweenSteps = ",  ";
 }  // namespace
 
 std::string suite_size_text(const SuiteSize& size) {
-  if (!size.exact)
-    return replace_all(fmt::format("about {:.1e} tests, {:.1e} inputs\n", size.tests, size.inputs), "+", "");
+  if (!size.exact) {
+    const char* const word = size.tests < SuiteSize::kMostEstimated ? "about" : "over";
+    return replace_all(fmt::format("{} {:.1e} tests, {:.1e} inputs\n", word, size.tests, size.inputs), "+",
+                       "");
+  }
   return fmt::format("{}, {}\n", counted(static_cast<std::uint64_t>(size.tests), "test"),
                      counted(static_cast<std::uint64_t>(size.inputs), "input"));
 }

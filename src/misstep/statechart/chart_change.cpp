@@ -8,12 +8,6 @@
 namespace misstep {
 namespace {
 
-std::vector<std::string> own_names(const Statechart& chart) {
-  std::vector<std::string> names(chart.nodes.size());
-  std::ranges::transform(chart.nodes, names.begin(), &Statechart::Node::name);
-  return names;
-}
-
 std::string statement_text(const Statechart::Action& action) {
   using Kind = Statechart::Action::Kind;
   switch (action.kind) {
@@ -55,7 +49,7 @@ std::string target_name(const Statechart& chart, const std::vector<std::string>&
 }
 
 void spell_arrow(const Statechart& chart, const Statechart::Arrow& arrow, EdgeChange& change) {
-  const std::vector<std::string> names = own_names(chart);
+  const std::vector<std::string> names = node_names(chart);
   std::vector<std::string> targets;
   for (const Id target : arrow.to) targets.push_back(target_name(chart, names, target));
   change.state = target_name(chart, names, arrow.from);
@@ -109,7 +103,7 @@ EdgeChange spelled(const Statechart& chart, ChartChange change) {
   using Kind = ChartChange::Kind;
   EdgeChange names{.removed = change.kind == Kind::kRemoved};
   if (change.kind == Kind::kEntry || change.kind == Kind::kExit) {
-    names.state = own_names(chart)[change.index];
+    names.state = node_names(chart)[change.index];
     names.input = change.kind == Kind::kEntry ? "entry" : "exit";
     spell_actions(change.actions, names);
   } else if (change.kind == Kind::kHistory) {

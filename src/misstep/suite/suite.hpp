@@ -23,6 +23,7 @@ struct SuiteOptions {
 };
 
 struct SuiteSize {
+  static constexpr double kMostEstimated = 1e30;  ///< an estimate stops counting tests here
   double tests = 0;
   double inputs = 0;
   bool exact = true;

@@ -52,16 +52,15 @@ class StreamedSuite final : public Suite {
   // Knuth's estimate of the size of a tree, from random paths that leave the cover.
   [[nodiscard]] SuiteSize estimate() const override {
     constexpr int kPaths = 1000;
-    constexpr double kHuge = 1e30;
     if (exits_.empty()) return count(*this);
     SuiteSize size{.exact = false};
     Random random(1);
-    for (int path = 0; path < kPaths && size.tests < kHuge; ++path) {
+    for (int path = 0; path < kPaths && size.tests < SuiteSize::kMostEstimated; ++path) {
       auto [state, input] = exits_[random.below(exits_.size())];
       double weight = static_cast<double>(exits_.size()) / kPaths;
       double length = access_.depth(state);
       std::vector<Id> seen = sets_.sizes;
-      for (Id score = 0; weight < kHuge;) {
+      for (Id score = 0; weight < SuiteSize::kMostEstimated;) {
         state = machine_.move(state, input).to;
         ++length;
         score = visit(seen, state, score);
