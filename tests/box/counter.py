@@ -95,7 +95,9 @@ elif kind == "serial":
     tty.setraw(theirs)
     os.symlink(os.ttyname(theirs), place)
     while data := os.read(ours, 999):
-        os.write(ours, b"%s%s" % (b"9600" if termios.tcgetattr(theirs)[5] == termios.B9600 else b"other", data))
+        os.write(
+            ours, b"%s%s" % (b"9600" if termios.tcgetattr(theirs)[5] == termios.B9600 else b"other", data)
+        )
 else:
     if kind == "unix":
         listener = socket.create_server(place, family=socket.AF_UNIX)

@@ -48,6 +48,15 @@ TEST_F(Links, ADatagramIsAFrameAndAResetIsANewPeer) {
   EXPECT_THAT(objection({.adapter = nobody}, "a"), HasSubstr("Connection refused"));
 }
 
+TEST_F(Links, ACrashBehindUdpIsNotSilence) {
+  files_.add("s.py",
+             "import socket, sys\ns = socket.socket(type=socket.SOCK_DGRAM)\n"
+             "s.bind(('127.0.0.1', int(sys.argv[1])))\ns.recv(9)\nsys.exit(1)");
+  const std::string keys =
+      "udp = '127.0.0.1:${port}'\nserver.command = ['python3', '-S', 's.py', '${port}']\n";
+  EXPECT_EQ(Rig({.adapter = files_.add("a.toml", keys + "reply.silence = 0.05")}).run("ab"), "CRASH CRASH");
+}
+
 TEST_F(Links, AUnixSocketAndASerialLineAreStreams) {
   EXPECT_EQ(Rig(served("unix", "unix = '${scratch}/link'")).run("ab"), "1a 2b");
   EXPECT_EQ(Rig(served("serial", "serial = '${scratch}/link'\nbaud = 9600")).run("ab"), "9600a 9600b");

@@ -221,10 +221,11 @@ bool AdapterBox::send_reset(bool must) {
     if (!must) return false;
     const std::string remarks = conversation_->remarks();
     if (conversation_->missed_a_reply()) rule_out_buffering(kEndingSeconds);
-    throw NoVerdict(fmt::format(
-        "{}the reset failed: the system answered {}\n{}",
-        adapter_.is_built_in() ? "" : fmt::format("{}:{}: ", message.where.file, message.where.line),
-        excerpt(output), remarks));
+    if (adapter_.is_built_in())
+      throw NoVerdict(
+          fmt::format("the system must answer the reset word with a line, but gave {}\n{}", output, remarks));
+    throw NoVerdict(fmt::format("{}:{}: the reset failed: the system answered {}\n{}", message.where.file,
+                                message.where.line, excerpt(output), remarks));
   }
   conversation_->forget_doubts();
   // A new answer to the reset may be a reply that was left over from the last run.
@@ -286,14 +287,15 @@ std::string AdapterBox::probed(Action& action, const std::string& own) {
 
 std::string AdapterBox::exchange_for(Action& action, const Message& message) {
   Reply reply = exchange(message);
-  if (reply.ending == kClosed) {
+  if (reply.ending == kClosed || reply.frames.empty()) {  // over UDP, a crash is mere silence
     // A dying server's connections close before its status is known. Waiting for that after every close would
     // be slow, so we wait when an input first closes one, and always once the server has died.
-    const bool doubt = !std::exchange(action.has_closed, true) || server_dies_;
+    const bool doubt = reply.ending == kClosed && (!std::exchange(action.has_closed, true) || server_dies_);
     const std::optional<Exit> exit = launcher_.server_exit(doubt ? kEndingSeconds : 0);
     if (exit && !exit->ok()) reply.ending = kCrash;
   }
   broke_ = is_failure(reply);
+  ever_replied_ = ever_replied_ || reply.ending == kCrash;
   const bool is_probe = adapter_.probe && &message == &*adapter_.probe;
   if (!reply.frames.empty() && !is_probe && !adapter_.is_built_in()) last_frame_ = reply.frames.back();
   return output_of(message, reply);

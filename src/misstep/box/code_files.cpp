@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
+#include <utility>
 
 #include "misstep/base/text.hpp"
 
@@ -130,20 +131,31 @@ void CodeFiles::add_program(std::string_view word, const Path& folder) {
 /// Takes `word` for a module, as in `import pkg.logic` or `require("./logic")`, in a file in `base`.
 void CodeFiles::add_module(std::string_view word, const Path& base, const std::string& ending,
                            const Path& folder) {
-  if (word.find_first_not_of("./") == std::string_view::npos || word.starts_with('/')) return;
-  const std::string name = word.find('/') != std::string_view::npos
-                               ? std::string(word)
-                               : replace_all(word.substr(word.find_first_not_of('.')), ".", "/");
+  const std::size_t start = word.find_first_not_of("./");
+  if (modules_ == Modules::kSkip || start == std::string_view::npos || word.starts_with('/')) return;
+  const bool is_path = word.find('/') != std::string_view::npos;
+  const std::string name = is_path ? std::string(word) : replace_all(word.substr(start), ".", "/");
+  const std::string first = name.substr(0, name.find('/'));
   const auto look_in = [&](const Path& place) {
+    const auto& entries = entries_of(place);
+    if (!first.starts_with('.') && !entries.contains(first) && !entries.contains(first + ending)) return;
     add_file(place / (name + ending), folder);
-    if (!is_folder(place / name)) return;
-    std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::directory_iterator(place / name, ignored)) {
-      if (entry.path().extension() == ending) add_file(entry.path(), folder);
+    for (const std::string& entry : entries_of(place / name)) {
+      if (entry.ends_with(ending)) add_file(place / name / entry, folder);
     }
   };
-  look_in(word.starts_with("..") && word.find('/') == std::string_view::npos ? base.parent_path() : base);
+  look_in(word.starts_with("..") && !is_path ? base.parent_path() : base);
   for (const Path& place : module_folders_) look_in(place);
+}
+
+const std::set<std::string, std::less<>>& CodeFiles::entries_of(const Path& folder) {
+  const auto [found, is_new] = entries_.try_emplace(folder);
+  std::error_code error;
+  for (auto entry = is_new ? fs::directory_iterator(folder / ".", error) : fs::directory_iterator();
+       !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    found->second.insert(entry->path().filename());
+  }
+  return found->second;
 }
 
 void CodeFiles::add_file(const Path& path, const Path& folder) {
@@ -164,7 +176,7 @@ void CodeFiles::read_scripts() {
     const auto kind =
         static_cast<std::size_t>(std::ranges::find(kCodeEndings, ending) - kCodeEndings.begin());
     const bool is_shell = ending == ".sh" || ending == ".bash" || first_line.find("sh") != std::string::npos;
-    if (first_line.empty() && !is_shell && kind >= kModuleEndings) continue;
+    if (!is_shell && (modules_ == Modules::kSkip || (first_line.empty() && kind >= kModuleEndings))) continue;
     // The scripts of the system's own packages name half of its programs. What they run shows in the process.
     if (path.string().starts_with("/usr/") && !path.string().starts_with("/usr/local/") &&
         !path.string().starts_with("/usr/src/")) {
@@ -172,12 +184,14 @@ void CodeFiles::read_scripts() {
     }
     if (module_folders_.size() < kMostModuleFolders) module_folders_.insert(path.parent_path());
     const std::string text = start_of(path, kLongestScript);
+    const Path home = path.parent_path();
     for (const std::string_view name : names_in(text)) {
       if (is_shell) add_program(name, folder);
-      if (kind < kModuleEndings) add_module(name, path.parent_path(), ending, folder);
+      if (kind < kModuleEndings) add_module(name, home, ending, folder);
       // In "$(dirname "$0")/logic.py", the name starts with a slash.
-      const Path beside = path.parent_path() / Path(name).relative_path();
-      if (name.find_first_of("./") != std::string_view::npos && is_code(beside)) add_file(beside, folder);
+      const std::string_view inside = name.substr(name.starts_with('/') ? 1 : 0);
+      const bool may_be_file = name.find('/') != std::string_view::npos || entries_of(home).contains(name);
+      if (may_be_file && is_code(home / inside)) add_file(home / inside, folder);
     }
   }
   unread_.clear();

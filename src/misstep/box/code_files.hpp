@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -14,6 +15,11 @@ namespace misstep {
 /// Collects the files that make up a build of a system. It errs towards too many.
 class CodeFiles {
  public:
+  /// Whether to follow the imports of scripts, which means reading all of a project's sources.
+  enum class Modules { kSkip, kFollow };
+
+  explicit CodeFiles(Modules modules) : modules_(modules) {}
+
   /// Adds what a command would run in `folder`, without running it: each word that names a file or a program
   /// on PATH, also inside `sh -c` or `--option=FILE`; and what the scripts among those name in turn.
   void add_command(const std::vector<std::string>& words, const std::filesystem::path& folder);
@@ -33,7 +39,12 @@ class CodeFiles {
   void add_file(const Path& path, const Path& folder);
   void read_scripts();
 
+  const std::set<std::string, std::less<>>& entries_of(const Path& folder);
+
+  Modules modules_;
   std::set<Path> paths_;
+  std::map<Path, std::set<std::string, std::less<>>>
+      entries_;  // most words name no file, and this says so quickly
   std::set<Path> module_folders_;
   std::vector<std::pair<Path, Path>> unread_;  // a file, and the folder that it runs in
 };

@@ -184,6 +184,7 @@ void Conversation::hear_due_reply(Connection& own, const Message& message, const
 /// Returns false if the reply is not whole after `seconds`.
 bool Conversation::read_reply(Connection& connection, const ReplyShape& shape, double seconds, Heard& heard) {
   const double deadline = now() + seconds;
+  if (shape.frames == 0 && !connection.is_live()) take_all(connection, shape.framing, heard);
   for (std::size_t count = 0; shape.until || count < shape.frames;) {
     if (std::optional<Frame> frame = connection.take_frame(shape.framing)) {
       const bool is_last = shape.until && shape.until->matches(frame->body);

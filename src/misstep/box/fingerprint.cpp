@@ -13,6 +13,7 @@
 #include <map>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "misstep/base/text.hpp"
 #include "misstep/box/adapter/place.hpp"
@@ -134,7 +135,7 @@ std::string build_fingerprint(const std::shared_ptr<const adapter::Adapter>& ada
                               const BoxOptions& options, const Budget& budget) {
   std::string all;
   const auto add = [&all](std::string_view text) { all += fmt::format("{}:{}", text.size(), text); };
-  CodeFiles files;
+  CodeFiles files(CodeFiles::Modules::kFollow);
   for (const std::vector<std::string>& words : adapter->commands()) {
     for (const std::string& word : words) add(word);
     files.add_command(words, adapter->folder);

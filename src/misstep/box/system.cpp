@@ -81,7 +81,7 @@ std::size_t System::listed_copies() const {
 
 std::vector<std::string> System::files() const {
   if (model_) return {model_->file};
-  CodeFiles found;
+  CodeFiles found(CodeFiles::Modules::kSkip);
   for (const std::vector<std::string>& words : adapter_->commands())
     found.add_command(words, adapter_->folder);
   std::vector<std::string> all(found.paths().begin(), found.paths().end());
