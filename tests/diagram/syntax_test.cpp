@@ -66,6 +66,10 @@ TEST(DiagramSyntax, MarkupIsNoPartOfALabel) {
               Contains("[*] -> a: go\\nε /"));
 }
 
+TEST(PlantUmlSyntax, ARuleInALabelComesBeforeTheAction) {
+  EXPECT_THAT(plantuml_facts(R"([*] -> a : coin\n--\nbeep\\t)"), Contains(R"([*] -> a: coin / beep\t)"));
+}
+
 TEST(PlantUmlSyntax, ADottedNameIsAPathIfItStartsWithAState) {
   EXPECT_THAT(
       plantuml_facts(

@@ -276,10 +276,15 @@ Diagram DiagramBuilder::finish() {
 void complete_diagram(Diagram& diagram, Model& model) {
   std::vector<Statechart::Node>& nodes = diagram.chart.nodes;
   tell_forks_from_joins(diagram.chart);
+  std::vector<bool> has_arrows(nodes.size());  // from it, or from a state inside
+  for (const Statechart::Arrow& arrow : diagram.chart.arrows) {
+    for (Id id = arrow.from; id != kNone && !has_arrows[id]; id = nodes[id].parent) has_arrows[id] = true;
+  }
+  const auto rank = [&](Id id) { return std::pair(!has_arrows[id], nodes[id].line); };
   std::vector<Id> first(nodes.size(), kNone);
   for (Id id = 1; id < nodes.size(); ++id) {
     Id& sibling = first[nodes[id].parent];
-    if (!nodes[id].is_pseudo() && (sibling == kNone || nodes[id].line < nodes[sibling].line)) sibling = id;
+    if (!nodes[id].is_pseudo() && (sibling == kNone || rank(id) < rank(sibling))) sibling = id;
   }
   std::vector<bool> entered(nodes.size());  // as a whole, and not only by arrows to states inside
   for (const Statechart::Arrow& arrow : diagram.chart.arrows) {

@@ -144,7 +144,7 @@ class MermaidParser {
       take_through("}", "description");
     } else if (!eat(kHeader) && !eat(kLook)) {
       return false;
-    } else if (before.find("-->") != kNowhere && rest_.empty() && lower(before.substr(0, 3)) != "acc") {
+    } else if (rest_.empty() && before.find("-->") != kNowhere && lower(before.substr(0, 3)) != "acc") {
       builder_.fail(fmt::format("{} starts with a keyword, so its arrow is not drawn", excerpt(before)));
     }
     return true;
@@ -296,15 +296,16 @@ class MermaidParser {
     static const RE2 kStatement(R"(;[;\s]*(?:$|%%|\}|(?i:state)\s|[^\s:;]+\s*(?:-->|:[^=:])))");
     if (!eat(":")) return "";
     std::string text(take(label_length()));
+    const bool acts = text.find('/') != kNowhere;
     while (rest_.starts_with(';')) {
       if (re2::StringPiece piece(rest_.data(), rest_.size()); RE2::Consume(&piece, kStatement)) break;
-      if (has_arrow_ && text.find('/') == kNowhere) {
+      if (has_arrow_ && !acts) {
         builder_.fail(
             fmt::format("Mermaid ends the label at the semicolon, and draws {} as states; write #59; to keep "
                         "it in the label, or start a new line",
                         excerpt(rest_)));
       }
-      if (text.find('/') != kNowhere && !std::exchange(noted_semicolon_, true))
+      if (acts && !std::exchange(noted_semicolon_, true))
         builder_.note(line_,
                       "the actions after this semicolon are read, though Mermaid draws them as states; a "
                       "comma suits both");

@@ -104,10 +104,14 @@ class PlantUmlParser {
     for (auto left = std::ranges::count(line.substr(end), '}'); left > 0; --left) builder_.close();
   }
 
+  /// A rule across a label stands between the event and its action.
   static std::string label(std::string_view text) {
-    static const RE2 kBreak(R"((^|[^\\])\\[lr])");
-    std::string lines = replace_all(text, "\\t", " ");
-    if (lines.find('\\') != std::string::npos) RE2::GlobalReplace(&lines, kBreak, "\\1\\\\n");
+    static const RE2 kBreak(R"(\\[lr])");
+    static const RE2 kRule(R"(\\n\s*(?:--+|__+|==+)\s*\\n)");
+    if (text.find('\\') == std::string_view::npos) return without_markup(text);
+    std::string lines = replace_all(replace_all(text, "\\\\", "#92;"), "\\t", " ");
+    RE2::GlobalReplace(&lines, kBreak, "\\\\n");
+    if (lines.find('/') == std::string::npos) RE2::Replace(&lines, kRule, " / ");
     return without_markup(lines);
   }
 

@@ -86,8 +86,8 @@ class DotChartReader {
     chart().file = model_.file;
     add_nodes();
     for (const Arrow& arrow : drawing_.arrows) add_arrows(arrow);
-    if (chart().nodes[Statechart::kRoot].initial == kNone) {
-      const Id node = guess_initial(graph_, drawing_, model_);
+    const bool has_start = chart().nodes[Statechart::kRoot].initial != kNone;
+    if (const Id node = has_start ? kNone : guess_initial(graph_, drawing_, true, model_); node != kNone) {
       chart().arrows.push_back({.from = start_of(Statechart::kRoot, graph_.nodes[node].line),
                                 .to = {node_of_[node]},
                                 .line = graph_.nodes[node].line});
@@ -234,9 +234,12 @@ class DotChartReader {
 
   /// In Stateless and pytransitions, a parent without a start can be the machine's state itself.
   void add_resting_places() {
+    std::vector<bool> is_target(graph_.nodes.size());
+    for (const Arrow& arrow : drawing_.arrows)
+      is_target[arrow.to] = is_target[arrow.to] || arrow.from != arrow.to;
     for (Id id = 0; id < clusters_.size(); ++id) {
       Cluster& cluster = clusters_[id];
-      if (cluster.namesake == kNone || cluster.has_start ||
+      if (cluster.namesake == kNone || !is_target[cluster.namesake] || cluster.has_start ||
           chart().nodes[cluster.node].kind == NodeKind::kParallel ||
           (drawing_.roles[cluster.namesake] == Role::kAnchor && drawing_.writer != Writer::kPyTransitions))
         continue;

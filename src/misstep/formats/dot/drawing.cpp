@@ -255,16 +255,19 @@ class Onlooker {
       return is_invisible(graph_, graph_.nodes[node].attributes) ||
              is_dot(graph_, graph_.nodes[node].attributes);
     };
-    const auto is_note = [&](Id node) {
-      return uses[node].in + uses[node].out == 0 && !drawing_.arrows.empty();
+    const auto is_alone = [&](Id node) { return uses[node].in + uses[node].out == 0; };
+    const auto is_note = [&](Id node, Id other) {
+      const auto is_sheet = [this](Id each) {
+        return graph_.word(graph_.nodes[each].attributes, Key::kShape) == "note";
+      };
+      return is_alone(node) && (is_sheet(node) || (!is_alone(other) && !is_sheet(other)));
     };
     for (const Arrow& line : headless_) {
-      if (!is_labelled(line) && (is_note(line.from) != is_note(line.to) ||
-                                 graph_.word(graph_.nodes[line.to].attributes, Key::kShape) == "note")) {
-        drawing_.roles[is_note(line.to) ? line.to : line.from] = Role::kNothing;
-        if (!is_unseen(line.from) || !is_note(line.from)) continue;
-        drawing_.roles[line.from] = Role::kState;
+      if (!is_labelled(line) && is_unseen(line.from) && is_alone(line.from) && !is_unseen(line.to) &&
+          !is_note(line.to, line.from)) {
         drawing_.arrows.push_back(line);  // from the start
+      } else if (!is_labelled(line) && (is_note(line.to, line.from) || is_note(line.from, line.to))) {
+        drawing_.roles[is_note(line.to, line.from) ? line.to : line.from] = Role::kNothing;
       } else if (is_unseen(line.to) && uses[line.to].in == 0 && uses[line.to].out == 1) {
         Arrow rest = drawing_.arrows[onward[line.to]];
         if (is_labelled(line) && is_labelled(rest))
@@ -484,21 +487,23 @@ bool is_accepting(const DotGraph& graph, const DotDrawing& drawing, Id node) {
          (graph.word(list, Key::kPeripheries) == "2" && !is_current(graph, list));
 }
 
-Id guess_initial(const DotGraph& graph, const DotDrawing& drawing, Model& model) {
-  std::vector<bool> on_an_arrow(graph.nodes.size(), drawing.arrows.empty());
-  for (const DotDrawing::Arrow& arrow : drawing.arrows)
-    on_an_arrow[arrow.from] = on_an_arrow[arrow.to] = true;
+Id guess_initial(const DotGraph& graph, const DotDrawing& drawing, bool only_red, Model& model) {
+  std::vector<bool> has_way_out(graph.nodes.size());
+  for (const DotDrawing::Arrow& arrow : drawing.arrows) has_way_out[arrow.from] = true;
   std::vector<Id> red;
   Id first = kNone;
   bool has_moved = false;  // pytransitions then shows the state before in azure
   for (Id node = 0; node < graph.nodes.size(); ++node) {
     if (drawing.roles[node] != Role::kState) continue;
-    if (first == kNone || (on_an_arrow[node] && !on_an_arrow[first])) first = node;
-    if (graph.word(graph.nodes[node].attributes, Key::kColor) == "red") red.push_back(node);
-    has_moved = has_moved || (drawing.writer == Writer::kPyTransitions &&
-                              graph.word(graph.nodes[node].attributes, Key::kFillColor) == "azure");
+    const Id list = graph.nodes[node].attributes;
+    if (first == kNone || (has_way_out[node] && !has_way_out[first])) first = node;
+    if (graph.word(list, Key::kColor) == "red") red.push_back(node);
+    has_moved = has_moved ||
+                (drawing.writer == Writer::kPyTransitions && graph.word(list, Key::kFillColor) == "azure");
   }
-  const bool by_color = red.size() == 1 && !has_moved;
+  const bool by_color =
+      red.size() == 1 && !has_moved && (has_way_out[red[0]] || drawing.writer == Writer::kPyTransitions);
+  if (only_red && !by_color) return kNone;
   const Id node = by_color ? red[0] : first;
   model.notes.push_back(fmt::format("{}:{}: no edge comes from __start, so the initial state is {}, {}",
                                     model.file, graph.nodes[node].line, printable(graph.names[node]),

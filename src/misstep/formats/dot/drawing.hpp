@@ -68,7 +68,8 @@ bool take_internal_mark(std::string& input, DotDrawing::Writer writer);
 /// Whether a run may end in the state `node`.
 [[nodiscard]] bool is_accepting(const DotGraph& graph, const DotDrawing& drawing, Id node);
 
-/// The node in which a machine without a start arrow is taken to start, which is noted in `model`.
-[[nodiscard]] Id guess_initial(const DotGraph& graph, const DotDrawing& drawing, Model& model);
+/// The node in which a machine without a start arrow is taken to start, which is noted in `model`: the one
+/// red state, or else the first that an arrow leaves. With `only_red`, that second choice is `kNone`.
+[[nodiscard]] Id guess_initial(const DotGraph& graph, const DotDrawing& drawing, bool only_red, Model& model);
 
 }  // namespace misstep

@@ -65,7 +65,7 @@ bool continues(std::string_view line, std::string_view next) {
       (std::string_view("(/&|").find(next[0]) != kNoSlash || (next[0] == '[' && !line.starts_with('['))))
     return true;
   return line.size() > 1 &&
-         (std::string_view(",/&|").find(line.back()) != kNoSlash || open('(', ')') || open('[', ']'));
+         (std::string_view(",:/&|").find(line.back()) != kNoSlash || open('(', ')') || open('[', ']'));
 }
 
 /// Whether the break falls beside a word with which no name of an event starts or ends.
@@ -171,6 +171,8 @@ class LineJoiner {
         joined.push_back(lines[at]);
       }
     }
+    // A guard has a line of its own in any style.
+    wraps_ = wraps_ || (joined.size() == 1 && !lines[1].starts_with('['));
     lines = std::move(joined);
     if (lines.size() == 1 || with_slash() == lines.size()) return Breaks::kSeparate;
     if (with_slash() == 0 && (phrase || alone_.find(join(lines, " ")) != kNone)) {

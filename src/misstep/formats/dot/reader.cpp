@@ -179,7 +179,7 @@ class FlatReader {
 
   void read_initial() {
     if (starts_.empty()) {
-      model_.initial = state_of_[guess_initial(graph_, drawing_, model_)];
+      model_.initial = state_of_[guess_initial(graph_, drawing_, false, model_)];
       return;
     }
     model_.initial = starts_[0].to;
