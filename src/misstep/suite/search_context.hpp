@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "misstep/suite/cheap_identifiers.hpp"
@@ -34,6 +35,7 @@ struct SearchContext {
   Id extra_states = 0;
   double reset_cost = 1;
   Effort effort;
+  std::span<const Word> passed;  ///< they count in the proof, but cannot be made longer
 };
 
 /// By transition, whether the cheapest identifier of some state takes it.

@@ -249,9 +249,10 @@ std::optional<SmallSuite> smallest_tests(const Mealy& machine, const Separators&
     for (const std::vector<Word>& words : harmonised) choices.push_back({words});
   }
   const std::vector<double> uses = expected_uses(machine, options.extra_states);
-  const SearchContext context{
-      machine, separators, detours, harmonised, choices, uses, options.extra_states, options.reset_cost,
-      effort};
+  SearchContext context{
+      machine, separators,    detours, harmonised, choices, uses, options.extra_states, options.reset_cost,
+      effort,  options.passed};
+  context.effort.search_work *= options.search_effort;
   return search_suites(context, options.seed, budget);
 }
 

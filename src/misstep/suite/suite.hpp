@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "misstep/base/budget.hpp"
@@ -20,6 +21,10 @@ struct SuiteOptions {
   bool streamed = false;  ///< `auto` must pick a method that streams, as shards need
   /// If the outputs come from a probe of the state, its answer after a reset. See probe.hpp.
   Output probe_at_start = kNone;
+  /// Tests that the system has passed already, with defined inputs only. `auto` may leave out what they
+  /// prove, and the suite is then complete together with them.
+  std::span<const Word> passed;
+  double search_effort = 1;  ///< scales the time that `auto` spends on making its first suite smaller
 };
 
 struct SuiteSize {

@@ -43,7 +43,7 @@ std::optional<Chained> chain(const SearchContext& context, const Recipe& recipe,
                              const Budget& budget) {
   std::erase(tests, Word());
   const StateCover cover(context.machine, recipe.cover_seed);
-  PartialSuite suite(context.machine, cover, context.detours, std::move(tests));
+  PartialSuite suite(context.machine, cover, context.detours, std::move(tests), context.passed);
   StateChecker checker(suite, context, recipe.rival_weight);
   if (recipe.harmonised_start) checker.start_with(context.harmonised);
   for (auto state = cover.order().rbegin(); state != cover.order().rend(); ++state) {

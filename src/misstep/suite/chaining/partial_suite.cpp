@@ -11,13 +11,14 @@ constexpr std::size_t kMostApproaches = 1024;
 }  // namespace
 
 PartialSuite::PartialSuite(const Mealy& machine, const StateCover& cover, const Detours& detours,
-                           std::vector<Word> tests)
+                           std::vector<Word> tests, std::span<const Word> passed)
     : graph_(machine),
       cover_(cover),
       detours_(detours),
       tests_(std::move(tests)),
       links_(machine.state_count()),
       searched_in_(machine.state_count()) {
+  for (const Word& test : passed) graph_.extend(machine.initial(), test);
   for (Id test = 0; test < tests_.size(); ++test) {
     graph_.park(test, graph_.extend(machine.initial(), tests_[test]));
     changed_.push_back(test);

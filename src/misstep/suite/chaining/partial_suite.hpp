@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -13,9 +14,10 @@ namespace misstep {
 /// than a new one, walking there over proved transitions.
 class PartialSuite {
  public:
-  /// Starts with `tests` and the words of the cover. The other arguments must outlive it.
+  /// Starts with `tests` and the words of the cover, and knows what `passed` shows. The other arguments must
+  /// outlive it.
   PartialSuite(const Mealy& machine, const StateCover& cover, const Detours& detours,
-               std::vector<Word> tests = {});
+               std::vector<Word> tests = {}, std::span<const Word> passed = {});
 
   [[nodiscard]] const ConvergenceGraph& graph() const { return graph_; }
   [[nodiscard]] std::uint64_t work() const { return graph_.work() + work_; }

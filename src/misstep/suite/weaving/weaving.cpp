@@ -73,6 +73,7 @@ class Weaver {
 
   // Cuts each test to what it pays, but never into the ground.
   void trim(const std::vector<Word>& ground, std::uint64_t seed) {
+    for (const Word& test : context_.passed) tracker_.replay(test);
     tests_.resize(std::max(tests_.size(), ground.size()));
     std::vector<Id> order(tests_.size());
     std::iota(order.begin(), order.end(), 0);
