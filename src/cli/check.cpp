@@ -1,10 +1,7 @@
-#include "misstep/check/check.hpp"
-
 #include "cli/learn_options.hpp"
 #include "cli/report_files.hpp"
 #include "cli/spec_options.hpp"
-#include "misstep/base/output_file.hpp"
-#include "misstep/formats/model_file.hpp"
+#include "misstep/formats/input_list.hpp"
 #include "misstep/report/learning.hpp"
 
 namespace misstep::cli {
@@ -15,7 +12,10 @@ class Check final : public Command {
   void declare(Options& options) override {
     options.add("PROPERTY", property_, "What must hold: a model, or a .ltl, .re or .pnml file");
     specification_.declare(options);
-    options.add("--ignore-unknown", ignore_unknown_, "Skip events that an automaton or net never names");
+    options.add("--ignore-unknown", options_.ignore_unknown,
+                "Skip events that an automaton or net never names");
+    options.add("--outputs LIST", outputs_,
+                "Names in the property that are outputs, even if they never come");
     options.add("-o,--output FILE", output_, "Write the model that was learned on the way, as DOT")
         .may_replace = "--from";
     arguments_.declare(options);
@@ -23,20 +23,18 @@ class Check final : public Command {
   }
 
   Status run(const Context& context) override {
-    const Specification specification = specification_.load(property_);
-    const LearnArguments::Job job = arguments_.job(context);
     if (output_ == "-") throw UsageError("-o needs the name of a file: the verdict goes to standard output");
-    check_dot_output(output_);
-    OutputFile file(output_);  // first, so that a bad path costs no learning
-    reports_.open();
-    const CheckResult result = check(*open_box(job.box, job.inputs, context.budget), job.inputs,
-                                     specification, {job.options, ignore_unknown_}, context.budget);
-    if (!output_.empty() && result.learning.has_model()) {
-      file.write(learning_dot(result.learning));
-      file.commit();
-      if (!result.passed()) note(output_ + " holds the model as far as it was learned, which is unproved");
+    const Specification specification = specification_.load(property_);
+    const LearningJob job = arguments_.job(context, output_);
+    for (const std::string& list : outputs_) {
+      for (const std::string& name : parse_input_list(list)) options_.outputs.push_back(name);
     }
-    print(context.json ? check_json(result) : check_text(result));
+    reports_.open();
+    const Saved<CheckResult> saved = run_check(job, specification, options_, context.budget);
+    const CheckResult& result = saved.result;
+    if (!saved.file.empty() && (!result.learning.proved() || saved.file != output_))
+      note(saved.file + " holds the model as far as it was learned");
+    print(context.json ? check_json(result, saved.file) : check_text(result));
     const Status unless_broken = result.passed() ? Status::kClean : Status::kNoVerdict;
     return reports_.write({.command = "check",
                            .subject = property_.empty() ? "the property" : property_,
@@ -51,7 +49,8 @@ class Check final : public Command {
   ReportFiles reports_;
   std::string property_;
   std::string output_;
-  bool ignore_unknown_ = false;
+  std::vector<std::string> outputs_;
+  CheckOptions options_;
 };
 
 const Registered<Check> kCheck(

@@ -1,9 +1,5 @@
-#include "misstep/learn/learn.hpp"
-
 #include "cli/learn_options.hpp"
 #include "cli/report_files.hpp"
-#include "misstep/base/output_file.hpp"
-#include "misstep/formats/model_file.hpp"
 #include "misstep/report/learning.hpp"
 
 namespace misstep::cli {
@@ -18,24 +14,18 @@ class Learn final : public Command {
   }
 
   Status run(const Context& context) override {
-    const LearnArguments::Job job = arguments_.job(context);
     const bool to_file = !output_.empty() && output_ != "-";
-    check_dot_output(output_);
-    OutputFile file(output_);  // first, so that a bad path costs no learning
+    const LearningJob job = arguments_.job(context, to_file ? output_ : "");
     reports_.open();
-    const Learning learning =
-        learn(*open_box(job.box, job.inputs, context.budget), job.inputs, job.options, context.budget);
-    const bool written = learning.has_model() && (to_file || !context.json);
-    if (written) {
-      clear_progress();
-      file.write(learning_dot(learning));
-      file.commit();
-    }
+    const Saved<Learning> saved = run_learn(job, context.budget);
+    const Learning& learning = saved.result;
+    if (!saved.file.empty() && saved.file != output_) note(output_ + " is left as it was");
     if (context.json) {
-      print(learning_json(learning, learning.has_model() && !to_file));
+      print(learning_json(learning, learning.has_model() && !to_file, saved.file));
     } else if (to_file) {
-      print(learning_text(learning, written ? output_ : ""));
+      print(learning_text(learning, saved.file));
     } else {
+      if (learning.has_model()) print(learning_dot(learning));
       const std::string text = learning_text(learning, "");
       note(text.substr(0, text.size() - 1));
     }

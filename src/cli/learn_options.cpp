@@ -1,7 +1,6 @@
 #include "cli/learn_options.hpp"
 
 #include "cli/load_model.hpp"
-#include "misstep/box/fingerprint.hpp"
 #include "misstep/formats/input_list.hpp"
 
 namespace misstep::cli {
@@ -14,7 +13,7 @@ void LearnArguments::declare(Options& options) {
   options.add("--max-states N", options_.max_states,
               "The system has at most N states: prove the model exact");
   options.add("--extra-states K", options_.extra_states,
-              "Prove it exact for K states more (default: up to 2, if cheap)");
+              "Prove it exact for K states more (default: 1 for most models)");
   options.add("--effort F", options_.effort, "Run F times as many random tests before stopping (default 1)");
   options.add("--reset-cost C", options_.reset_cost, "The price of a reset, in inputs (default 1)");
   options.add("--from MODEL", from_, "Look for the states of this earlier model first");
@@ -23,29 +22,23 @@ void LearnArguments::declare(Options& options) {
   box_.declare(options);
 }
 
-Names LearnArguments::inputs(const Job& job) const {
+std::optional<Names> LearnArguments::inputs() const {
+  if (inputs_from_.empty() && lists_.empty()) return std::nullopt;
   Names names;
   if (!inputs_from_.empty()) names = load_model(inputs_from_).inputs;
   for (const std::string& list : lists_) {
     for (const std::string& name : parse_input_list(list)) names.add(name);
   }
-  if (!inputs_from_.empty() || !lists_.empty()) return names;
-  if (!job.box.adapter.empty()) return box_inputs(job.box);
-  if (!job.box.against.empty() && job.box.against != "-") return load_model(job.box.against).inputs;
-  if (job.options.from) return job.options.from->inputs;
-  throw UsageError("say which inputs the system takes: --inputs a,b,c or --inputs-from MODEL");
+  return names;
 }
 
-LearnArguments::Job LearnArguments::job(const Context& context) const {
-  Job job{.options = options_, .box = box_.options(context)};
-  if (!job.box.given())
+LearningJob LearnArguments::job(const Context& context, const std::string& output) const {
+  LearningJob job{box_.options(context), inputs(), options_, context.jobs, output};
+  if (!job.system.given())
     throw UsageError("name the system: -- COMMAND, --tcp HOST:PORT, --adapter FILE or --against MODEL");
   if (algorithm_ == "lstar") job.options.algorithm = LearnOptions::Algorithm::kLStar;
   job.options.seed = context.seed;
-  job.options.no_reset = job.box.no_reset;
-  if (!from_.empty()) job.options.from = load_plain_model(from_, context.budget);
-  if (!job.options.cache.empty()) job.options.fingerprint = box_fingerprint(job.box);
-  job.inputs = inputs(job);
+  if (!from_.empty()) job.options.from = load_model(from_);
   return job;
 }
 

@@ -1,29 +1,23 @@
 #pragma once
 
-#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/box_options.hpp"
-#include "misstep/learn/options.hpp"
+#include "misstep/jobs/learning_job.hpp"
 
 namespace misstep::cli {
 
 /// The options that `learn` and `check` share.
 class LearnArguments {
  public:
-  struct Job {
-    Names inputs;
-    LearnOptions options;
-    BoxOptions box;
-  };
-
   void declare(Options& options);
   /// Reads the files that the options name.
-  [[nodiscard]] Job job(const Context& context) const;
+  [[nodiscard]] LearningJob job(const Context& context, const std::string& output) const;
 
  private:
-  [[nodiscard]] Names inputs(const Job& job) const;
+  [[nodiscard]] std::optional<Names> inputs() const;
 
   BoxArguments box_;
   LearnOptions options_;

@@ -126,7 +126,8 @@ TEST(Check, AgreesWithTheDefinitionOfLtlOnInfiniteRuns) {
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, text));
     const Formula formula = parse_formula(text, {});
     const Mealy machine = random_mealy({.states = 1 + seed % 4, .inputs = 2, .outputs = 2}, seed);
-    const CheckResult result = check_machine(machine, ltl(text), {.learning = {.max_states = 4}});
+    const CheckResult result =
+        check_machine(machine, ltl(text), {.learning = {.max_states = 4}, .outputs = {"o0", "o1"}});
     if (!result.violation) {
       ++passes;
       ASSERT_FALSE(some_short_run_breaks(formula, machine));

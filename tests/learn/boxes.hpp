@@ -1,11 +1,15 @@
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <functional>
 #include <initializer_list>
 #include <string>
 #include <utility>
 
+#include "misstep/base/random.hpp"
 #include "misstep/box/box.hpp"
+#include "misstep/identify/minimize.hpp"
 #include "misstep/learn/learn.hpp"
 #include "support/machines.hpp"
 
@@ -65,6 +69,26 @@ inline Mealy renumbered(const Learning& learning) {
   return machine;
 }
 
+inline Learning learn_machine(const Mealy& machine, const LearnOptions& options = {}) {
+  TallyingBox box(playing(machine));
+  Learning learning = learn(box, named(machine).inputs, options);
+  EXPECT_EQ(learning.resets, box.resets);
+  EXPECT_EQ(learning.inputs, box.inputs);
+  return learning;
+}
+
+inline bool is_exact(const Learning& learning, const Mealy& machine) {
+  return learning.stopped.empty() && !shortest_difference(machine, renumbered(learning)) &&
+         learning.machine.state_count() == minimize(machine).machine.state_count();
+}
+
+inline TallyingBox::Step with_noise(const Mealy& machine, double share, std::uint64_t seed) {
+  return [play = playing(machine), share, random = Random(seed)](Id& state, Input input) mutable {
+    const std::string output = play(state, input);
+    return random.chance(share) ? "o" + std::to_string(random.below(3)) : output;
+  };
+}
+
 /// Says o1 at the end of `code`, and otherwise o0. A wrong input starts it over.
 inline Mealy combination_lock(const Word& code, Id inputs) {
   Mealy machine(code.size(), inputs);
@@ -73,6 +97,14 @@ inline Mealy combination_lock(const Word& code, Id inputs) {
     machine.set(state, code[state], state + 1 < code.size() ? Mealy::Move{0, state + 1} : Mealy::Move{1, 0});
   }
   return machine;
+}
+
+/// Plays `machine`, but gives `odd` as its reply number `when`.
+inline TallyingBox::Step with_glitch(const Mealy& machine, std::uint64_t when, const std::string& odd) {
+  return [play = playing(machine), when, odd, count = std::uint64_t{0}](Id& state, Input input) mutable {
+    const std::string output = play(state, input);
+    return ++count == when ? odd : output;
+  };
 }
 
 }  // namespace misstep

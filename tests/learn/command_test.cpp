@@ -32,11 +32,11 @@ class LearnCommand : public testing::Test {
                           body + "\ndone\n");
   }
 
-  /// Counts to five. Once, after 2,000 inputs in all, it sends `signal` to the program that drives it.
+  /// Counts to five. Once, after 1,000 inputs in all, it sends `signal` to the program that drives it.
   std::string signalling(const std::string& signal) {
     return program(
         fmt::format("total=$((total + 1))\n"
-                    "if [ $total = 2000 ] && mkdir {} 2>/dev/null; then kill -{} $PPID; fi\n"
+                    "if [ $total = 1000 ] && mkdir {} 2>/dev/null; then kill -{} $PPID; fi\n"
                     "[ $line = up ] && n=$(((n + 1) % 5)); echo $((n == 0))",
                     shell_quote(files_.path("signalled")), signal));
   }
@@ -142,11 +142,49 @@ TEST_F(LearnCommand, ShowsTheRunsOfAFlakyBoxAndOutvotesIt) {
   EXPECT_EQ(flaky.status, 3);
   EXPECT_THAT(flaky.out, StartsWith("FLAKY The system gave two answers to the same inputs:"));
   EXPECT_THAT(flaky.out, HasSubstr(" / busy"));
-  EXPECT_FALSE(has_model());
+  EXPECT_THAT(read_bytes(out_), StartsWith("// Learned by misstep. Unproved: the system gave two answers"));
   EXPECT_EQ(
       learn({"--inputs", "a,b", "--repeat", "3", "--effort", "0.1", "--json", "--reset", "RESET", "--", box})
           .field("/states"),
       "2");
+}
+
+TEST_F(LearnCommand, ReportsAReplyThatItOutvoted) {
+  const std::string box =
+      program("total=$((total + 1)); n=$((1 - n)); [ $total = 50 ] && printf 'b\\001\\n' || echo $n");
+  const Outcome outcome = learn({"--inputs", "a,b", "--reset", "RESET", "--", box});
+  EXPECT_THAT(outcome.out, StartsWith("DONE  2 states"));
+  EXPECT_THAT(outcome.out, HasSubstr("1 run had an odd reply"));
+  EXPECT_THAT(outcome.out, HasSubstr(" / " + printable("b\001")));
+}
+
+TEST_F(LearnCommand, PutsAnUnprovedModelBesideAGoodOne) {
+  const std::string good = read_bytes(kVendingModel);
+  files_.add("learned.dot", good);
+  const std::string notes = files_.add("learned.partial.dot", "a file of the user's");
+  const std::vector<std::string> options{
+      "--inputs", "a", "--json", "--reset", "RESET", "--", program("n=$((n + 1)); echo $n")};
+  for (int time = 0; time < 2; ++time) {
+    const Outcome outcome = learn(options);
+    EXPECT_EQ(outcome.status, 3);
+    EXPECT_THAT(outcome.field("/file"), HasSubstr("learned.partial2.dot"));
+  }
+  EXPECT_EQ(read_bytes(out_), good);
+  EXPECT_EQ(read_bytes(notes), "a file of the user's");
+  EXPECT_THAT(read_bytes(files_.path("learned.partial2.dot")), StartsWith("// Learned by misstep. Unproved"));
+}
+
+TEST_F(LearnCommand, WritesTheSameFileWithSeveralCopies) {
+  const std::vector<std::string> system{
+      "--inputs", "up,stay", "--reset",
+      "RESET",    "--",      program("[ $line = up ] && n=$(((n + 1) % 4)); echo $((n == 0))")};
+  EXPECT_EQ(learn(system).status, 0);
+  const std::string one = read_bytes(out_);
+  std::vector<std::string> options{"-j", "3"};
+  options.insert(options.end(), system.begin(), system.end());
+  EXPECT_EQ(learn(options).status, 0);
+  EXPECT_EQ(read_bytes(out_), one);
+  EXPECT_THAT(one, HasSubstr("up_x2 -> up_x3"));
 }
 
 TEST_F(LearnCommand, WritesTheBestModelSoFarAtCtrlC) {
@@ -200,51 +238,6 @@ TEST_F(LearnCommand, RefusesOptionsThatCannotWork) {
     EXPECT_THAT(outcome.err, HasSubstr(cause));
     EXPECT_FALSE(has_model());
   }
-}
-
-Outcome check_vending(std::vector<std::string> options) {
-  options.insert(options.begin(), "check");
-  options.insert(options.end(), {"--inputs-from", kVendingModel, "--", kVendingProgram});
-  return run_misstep(options);
-}
-
-TEST(CheckCommand, PassesWithItsBound) {
-  const Outcome outcome = check_vending({"--ltl", "G (tea -> X !tea) & G !cofee", "--max-states", "3"});
-  EXPECT_EQ(outcome.status, 0) << outcome.err;
-  EXPECT_THAT(outcome.out, StartsWith("PASS  The property holds, if the system has at most 3 states."));
-  EXPECT_THAT(outcome.out, HasSubstr("names cofee, which the system never said"));
-}
-
-TEST(CheckCommand, ShowsAPrefixThatNothingMends) {
-  const std::string rule = "G (coin & X (coin & X push) -> X X coffee)";
-  const Outcome outcome = check_vending({"--ltl", rule});
-  EXPECT_EQ(outcome.status, 1) << outcome.err;
-  EXPECT_THAT(outcome.out, HasSubstr("coin / beep,  coin / beep,  push / tea\n"));
-  EXPECT_THAT(outcome.out, HasSubstr("Right would have been: coffee."));
-
-  const Outcome json = check_vending({"--ltl", rule, "--json"});
-  EXPECT_EQ(json.field("/verdict"), R"("fail")");
-  EXPECT_EQ(json.field("/failure/inputs"), R"(["coin","coin","push"])");
-  EXPECT_EQ(json.field("/failure/observed"), R"(["beep","beep","tea"])");
-}
-
-TEST(CheckCommand, ShowsALoopWithItsBound) {
-  const Outcome outcome = check_vending({"--ltl", "G F coin & G F push -> G F coffee", "--max-states", "20"});
-  EXPECT_EQ(outcome.status, 1) << outcome.err;
-  EXPECT_THAT(outcome.out, HasSubstr("again and again:"));
-  EXPECT_THAT(outcome.out, HasSubstr("went round 20 times, so it does for ever if it has at most 20 states"));
-}
-
-TEST(CheckCommand, TakesThePropertyFromAFile) {
-  const Files files;
-  EXPECT_EQ(check_vending({kVendingModel, "--json"}).field("/failure/observed").substr(0, 15),
-            R"(["beep","beep",)");
-  EXPECT_EQ(
-      check_vending({files.add("paid.re", "(beep+ tea?)*"), "--ignore-unknown", "--max-states", "2"}).status,
-      0);
-  const Outcome broken = check_vending({files.add("rules.ltl", "G (coin ->\n& tea)")});
-  EXPECT_EQ(broken.status, 2);
-  EXPECT_THAT(broken.err, HasSubstr("rules.ltl:2: "));
 }
 
 }  // namespace

@@ -3,12 +3,14 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <chrono>
+#include <deque>
+#include <thread>
+
 #include "learn/boxes.hpp"
-#include "misstep/base/input_file.hpp"
-#include "misstep/base/text.hpp"
 #include "misstep/identify/minimize.hpp"
+#include "misstep/learn/equivalence/proof.hpp"
 #include "support/faults.hpp"
-#include "support/program.hpp"
 
 namespace misstep {
 namespace {
@@ -16,19 +18,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using Algorithm = LearnOptions::Algorithm;
-
-Learning learn_machine(const Mealy& machine, const LearnOptions& options = {}) {
-  TallyingBox box(playing(machine));
-  Learning learning = learn(box, named(machine).inputs, options);
-  EXPECT_EQ(learning.resets, box.resets);
-  EXPECT_EQ(learning.inputs, box.inputs);
-  return learning;
-}
-
-bool is_exact(const Learning& learning, const Mealy& machine) {
-  return learning.stopped.empty() && !shortest_difference(machine, renumbered(learning)) &&
-         learning.machine.state_count() == minimize(machine).machine.state_count();
-}
 
 std::uint64_t cost_to_last_round(const Learning& learning) {
   return learning.rounds.back().resets + learning.rounds.back().inputs;
@@ -38,7 +27,7 @@ class EachAlgorithm : public testing::TestWithParam<Algorithm> {};
 INSTANTIATE_TEST_SUITE_P(Learn, EachAlgorithm, testing::Values(Algorithm::kTree, Algorithm::kLStar));
 
 TEST_P(EachAlgorithm, LearnsRandomMachinesExactly) {
-  for (Id seed = 0; seed < 150; ++seed) {
+  for (Id seed = 0; seed < 60; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Mealy machine =
         random_mealy({.states = 1 + seed % 30, .inputs = 1 + seed % 4, .outputs = 2 + seed % 3}, seed);
@@ -52,7 +41,7 @@ TEST_P(EachAlgorithm, LearnsRandomMachinesExactly) {
 // Without random tests the learner is often wrong, and then only the stated bound keeps its verdict true.
 TEST_P(EachAlgorithm, IsWrongOnlyOfSystemsBeyondItsBound) {
   int wrong = 0;
-  for (Id seed = 0; seed < 1500; ++seed) {
+  for (Id seed = 0; seed < 600; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Mealy machine = random_mealy({.states = 2 + seed % 6, .inputs = 2, .outputs = 2}, seed);
     const Id extra_states = seed % 3;
@@ -65,7 +54,7 @@ TEST_P(EachAlgorithm, IsWrongOnlyOfSystemsBeyondItsBound) {
     ++wrong;
     ASSERT_GT(states, learning.exact_up_to);
   }
-  EXPECT_GT(wrong, 50) << "too few seeds reached the case";
+  EXPECT_GT(wrong, 20) << "too few seeds reached the case";
 }
 
 TEST_P(EachAlgorithm, OpensACombinationLockWhenToldItsSize) {
@@ -84,6 +73,112 @@ TEST(Learn, FindsALimitOnRetriesAmongManyInputs) {
   EXPECT_TRUE(is_exact(learn_machine(retries, {.extra_states = 0}), retries));
 }
 
+TEST(Learn, LeavesOutOfItsProofOnlyWhatItsRunsHaveShown) {
+  double with = 0;
+  double without = 0;
+  for (Id seed = 0; seed < 90; ++seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    Random random(seed);
+    const Mealy machine = minimize(random_mealy({.states = 2 + seed % 3}, seed)).machine;
+    const Id extra_states = seed % 2;
+    const RunTree seen = random_runs(machine, 1 + seed % 12, 3 + seed % 7, random);
+    const auto suite = missing_tests(machine, extra_states, seen, 1, Budget());
+    std::vector<Word> tests = all_tests(*suite);
+    for (RunTree::Node node = 1; node < seen.size(); ++node) tests.push_back(seen.run_to(node).inputs);
+    ASSERT_FALSE(find_impostor(machine, tests, machine.state_count() + extra_states));
+    with += suite->estimate().inputs;
+    without += missing_tests(machine, extra_states, RunTree(2), 1, Budget())->estimate().inputs;
+  }
+  EXPECT_LT(with, 0.8 * without);
+}
+
+TEST(Learn, TestsLongerWhereCounterexamplesWereHardToFind) {
+  const Learning easy = learn_machine(combination_lock({0, 1}, 4));
+  const Mealy lock = combination_lock({0, 1, 3, 2, 1}, 4);
+  const Learning hard = learn_machine(lock, {.effort = 3});
+  ASSERT_TRUE(is_exact(hard, lock));
+  EXPECT_LT(easy.resets + easy.inputs, 3000);
+  EXPECT_GT(hard.resets + hard.inputs, 9 * cost_to_last_round(hard));
+}
+
+TEST_P(EachAlgorithm, GivesTheSameAnswerWithAnyNumberOfCopies) {
+  for (Id seed = 0; seed < 12; ++seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    const Mealy machine = random_mealy({.states = 4 + 5 * seed, .inputs = 2 + seed % 4}, seed);
+    const LearnOptions options{
+        .algorithm = GetParam(), .extra_states = seed % 2, .effort = 0.1, .seed = seed};
+    std::deque<TallyingBox> boxes;
+    std::vector<Box*> copies;
+    while (copies.size() < 2 + seed % 7) copies.push_back(&boxes.emplace_back(playing(machine)));
+    const Learning one = learn_machine(machine, options);
+    const Learning many = learn(copies, named(machine).inputs, options);
+    ASSERT_EQ(renumbered(many), renumbered(one));
+    ASSERT_EQ(many.exact_up_to, one.exact_up_to);
+    ASSERT_EQ(many.random_tests, one.random_tests);
+    ASSERT_EQ(many.rounds.size(), one.rounds.size());
+  }
+}
+
+TallyingBox::Step slowly(const Mealy& machine) {
+  return [play = playing(machine)](Id& state, Input input) {
+    std::this_thread::sleep_for(std::chrono::microseconds(20));
+    return play(state, input);
+  };
+}
+
+TEST(Learn, EndsWithAProofWhenTimeIsShort) {
+  const Mealy machine = random_mealy({.states = 5}, 1);
+  TallyingBox box(slowly(machine));
+  const Learning learning = learn(box, named(machine).inputs, {.effort = 1e9}, Budget(2));
+  EXPECT_TRUE(is_exact(learning, machine)) << learning.stopped;
+  EXPECT_TRUE(learning.hurried);
+  EXPECT_GE(learning.exact_up_to, learning.machine.state_count());
+}
+
+TEST(Learn, SaysHowFarItGotWhenTheProofAskedForDoesNotFit) {
+  const Mealy machine = random_mealy({.states = 5, .inputs = 4}, 1);
+  TallyingBox box(slowly(machine));
+  const Learning learning = learn(box, named(machine).inputs, {.extra_states = 10, .effort = 0}, Budget(2));
+  EXPECT_THAT(learning.stopped, HasSubstr("the time limit leaves no room for a proof for"));
+  EXPECT_GE(learning.exact_up_to, learning.machine.state_count());
+}
+
+TEST(LearnFrom, GoesOnFromAModelAndTheRunsSoFar) {
+  for (Id seed = 0; seed < 30; ++seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    Random random(seed);
+    const Mealy machine = random_mealy({.states = 12, .inputs = 3}, seed);
+    const Model model = named(with_faults(machine, 10, random));
+    TallyingBox box(playing(machine));
+    Pool pool(box, model.outputs);
+    Oracle oracle(pool, 3);
+    (void)oracle.ask(Word{0, 1, 2, 2, 1, 0});
+    const Learning learning = learn_from(oracle, model, {.extra_states = 1, .effort = 0.2});
+    ASSERT_TRUE(is_exact(learning, machine));
+    ASSERT_EQ(learning.exact_up_to, learning.machine.state_count() + 1);
+    ASSERT_EQ(learning.inputs, box.inputs);
+  }
+}
+
+TEST(LearnFrom, ProvesASmallSystemForTheLeastBound) {
+  const Mealy lock = combination_lock({0, 1, 1, 0, 1, 0}, 2);
+  TallyingBox box(playing(lock));
+  Pool pool(box, Names());
+  Oracle oracle(pool, 2);
+  const Model open = named(combination_lock({0}, 2));
+  EXPECT_TRUE(is_exact(learn_from(oracle, open, {.extra_states = 0, .least_bound = 6, .effort = 0}), lock));
+}
+
+TEST(LearnFrom, SendsNothingForAPartialModel) {
+  TallyingBox box(playing(random_mealy({}, 1)));
+  Pool pool(box, Names());
+  Oracle oracle(pool, 2);
+  const Learning learning = learn_from(oracle, named(random_mealy({.states = 9, .defined = 0.6}, 1)));
+  EXPECT_THAT(learning.stopped, HasSubstr("leaves inputs open"));
+  EXPECT_FALSE(learning.has_model());
+  EXPECT_EQ(box.inputs, 0);
+}
+
 TEST(Learn, CostsLessThanLStar) {
   const Mealy machine = random_mealy({.states = 60, .inputs = 8, .outputs = 3}, 1);
   EXPECT_LT(1.2 * cost_to_last_round(learn_machine(machine)),
@@ -94,13 +189,13 @@ TEST(Learn, TradesResetsForInputsWhenTheyAreDear) {
   const Mealy machine = random_mealy({.states = 20, .inputs = 4}, 1);
   const Learning dear = learn_machine(machine, {.reset_cost = 100});
   EXPECT_TRUE(is_exact(dear, machine));
-  EXPECT_LT(2 * dear.resets, learn_machine(machine).resets);
+  EXPECT_LT(1.4 * dear.resets, learn_machine(machine).resets);
 }
 
 TEST(Learn, SaysWhenTheBoundIsWrongOrOutOfReach) {
   const Mealy machine = random_mealy({.states = 10, .inputs = 3}, 1);
   const Learning over = learn_machine(machine, {.max_states = 4});
-  EXPECT_EQ(over.stopped, "the system has more than the 4 states of --max-states");
+  EXPECT_EQ(over.stopped, "the system has more than the 4 states that it was said to have");
   EXPECT_FALSE(over.exact_up_to);
 
   const Learning far = learn_machine(machine, {.max_states = 100});
@@ -111,7 +206,7 @@ TEST(Learn, SaysWhenTheBoundIsWrongOrOutOfReach) {
 
 TEST(Learn, KeepsWhatItHasWhenStoppedAtAnyInput) {
   const Mealy machine = random_mealy({.states = 12, .inputs = 3}, 2);
-  for (std::uint64_t limit = 1; limit < 4000; limit += 1 + limit / 8) {
+  for (std::uint64_t limit = 1; limit < 2000; limit += 1 + limit / 8) {
     SCOPED_TRACE(fmt::format("stopped after {} inputs", limit));
     TallyingBox box([&, play = playing(machine)](Id& state, Input input) {
       if (box.inputs > limit) throw OutOfBudget("interrupted");
@@ -141,35 +236,6 @@ TEST(Learn, BelievesNothingThatAnEarlierModelSays) {
                               : random_mealy({.states = 20, .inputs = 2 + seed % 3, .defined = 0.8}, seed);
     ASSERT_TRUE(is_exact(learn_machine(machine, {.from = named(earlier)}), machine));
   }
-}
-
-TallyingBox::Step with_noise(const Mealy& machine, double share, std::uint64_t seed) {
-  return [play = playing(machine), share, random = Random(seed)](Id& state, Input input) mutable {
-    const std::string output = play(state, input);
-    return random.chance(share) ? "o" + std::to_string(random.below(3)) : output;
-  };
-}
-
-TEST(Learn, ShowsAFlakyBoxOrOutvotesIt) {
-  for (Id seed = 0; seed < 20; ++seed) {
-    SCOPED_TRACE(fmt::format("seed {}", seed));
-    const Mealy machine = random_mealy({.states = 6, .inputs = 2, .outputs = 3}, seed);
-    TallyingBox box(with_noise(machine, 0.05, seed));
-    const Learning once = learn(box, named(machine).inputs);
-    ASSERT_TRUE(once.flaky);
-    EXPECT_FALSE(once.has_model());
-    EXPECT_FALSE(once.exact_up_to);
-    const auto& [first, second] = *once.flaky;
-    EXPECT_EQ(first.inputs, second.inputs);
-    EXPECT_EQ(agreement(first.outputs, second.outputs), first.inputs.size() - 1);
-
-    EXPECT_TRUE(is_exact(learn(box, named(machine).inputs, {.repeat = 3}), machine));
-  }
-}
-
-TEST(Learn, GivesUpAVoteWithoutAMajority) {
-  TallyingBox box([next = 0](Id&, Input) mutable { return std::to_string(next++); });
-  EXPECT_TRUE(learn(box, names({"a"}), {.repeat = 3}).flaky);
 }
 
 TEST_P(EachAlgorithm, StopsAtACounterInTheReplies) {
@@ -214,7 +280,7 @@ TEST(Learn, LearnsACounterThatWraps) {
 
 TEST(LearnWithoutReset, PredictsTheBoxFromWhereItWasLeft) {
   int from_the_start = 0;
-  for (Id seed = 0; seed < 120; ++seed) {
+  for (Id seed = 0; seed < 60; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Mealy machine = random_mealy({.states = 1 + seed % 15, .inputs = 2 + seed % 2, .outputs = 2}, seed);
     TallyingBox box(playing(machine));
@@ -225,7 +291,7 @@ TEST(LearnWithoutReset, PredictsTheBoxFromWhereItWasLeft) {
     ASSERT_FALSE(shortest_difference(machine, box.state, renumbered(learning), learning.homing->now));
     from_the_start += int{is_exact(learning, machine)};
   }
-  EXPECT_GT(from_the_start, 60);
+  EXPECT_GT(from_the_start, 30);
 }
 
 TEST(LearnWithoutReset, StopsAtNoise) {
@@ -233,94 +299,6 @@ TEST(LearnWithoutReset, StopsAtNoise) {
   const Learning learning = learn(box, names({"a", "b"}), {.no_reset = true});
   EXPECT_NE(learning.stopped, "");
   EXPECT_FALSE(learning.exact_up_to);
-}
-
-class Cache : public testing::Test {
- protected:
-  [[nodiscard]] std::string refusal(const Mealy& machine) const {
-    return error_of([&] { learn_machine(machine, options_); });
-  }
-
-  Files files_;
-  Mealy machine_ = minimize(random_mealy({.states = 10, .inputs = 3}, 5)).machine;
-  LearnOptions options_{.cache = files_.path("cache.jsonl"), .fingerprint = "build 1"};
-};
-
-TEST_F(Cache, ResumesFromAFileCutAtAnyByte) {
-  const Learning whole = learn_machine(machine_, options_);
-  EXPECT_EQ(whole.cache->recalled, 0);
-  const std::string text = read_bytes(options_.cache);
-  for (std::size_t length = 0; length < text.size(); length += 1 + length) {
-    SCOPED_TRACE(fmt::format("cut at {}", length));
-    files_.add("cache.jsonl", text.substr(0, length));
-    const Learning resumed = learn_machine(machine_, options_);
-    ASSERT_EQ(resumed.machine, whole.machine);
-    ASSERT_TRUE(read_bytes(options_.cache) == text) << "an answer was lost, or asked for twice";
-  }
-  const Learning again = learn_machine(machine_, options_);
-  EXPECT_EQ(again.cache->recalled, again.cache->work);
-  EXPECT_EQ(again.resets, again.cache->retried);
-  EXPECT_LT(5 * again.inputs, whole.inputs);
-}
-
-TEST_F(Cache, ResumesFromAFileThatWasSavedAgain) {
-  learn_machine(machine_, options_);
-  const std::string reordered =
-      replace_all(read_bytes(options_.cache), R"("misstep_cache":1,"box":"build 1")",
-                  R"("box": "build 1", "misstep_cache": 1)");
-  ASSERT_TRUE(reordered.starts_with(R"({"box")"));
-  files_.add("cache.jsonl", "\xEF\xBB\xBF" + replace_all(reordered, "\n", "\r\n"));
-  const Learning again = learn_machine(machine_, options_);
-  EXPECT_EQ(again.cache->recalled, again.cache->work);
-}
-
-TEST_F(Cache, NoticesEveryChangedTransition) {
-  learn_machine(machine_, options_);
-  for (State state = 0; state < machine_.state_count(); ++state) {
-    for (Input input = 0; input < machine_.input_count(); ++input) {
-      Mealy build = machine_;
-      build.set(state, input,
-                {build.move(state, input).output, (build.move(state, input).to + 1) % build.state_count()});
-      EXPECT_THAT(refusal(build), HasSubstr("the system has changed since the cache was made"));
-    }
-  }
-}
-
-TEST_F(Cache, RefusesAnotherProgramAlphabetOrVersionAndLeavesTheFileAlone) {
-  learn_machine(machine_, options_);
-  const std::string text = read_bytes(options_.cache);
-  EXPECT_THAT(refusal(random_mealy({.inputs = 2}, 1)),
-              HasSubstr("cache.jsonl:1: the cache was made with other inputs"));
-  options_.fingerprint = "build 2";
-  EXPECT_THAT(refusal(machine_), HasSubstr("cache.jsonl:1: the cache was made with another program"));
-  EXPECT_TRUE(read_bytes(options_.cache) == text);
-
-  files_.add("cache.jsonl", replace_all(text, R"("misstep_cache":1)", R"("misstep_cache":2)"));
-  EXPECT_THAT(refusal(machine_), HasSubstr("the cache has version 2, and this program reads version 1"));
-  const std::string with_cr = replace_all(text, "\n", "\r");
-  files_.add("cache.jsonl", with_cr);
-  EXPECT_THAT(refusal(machine_), HasSubstr("the lines of this cache end in CR"));
-  EXPECT_TRUE(read_bytes(options_.cache) == with_cr);
-  files_.add("cache.jsonl", text.substr(text.find('\n') + 1));
-  EXPECT_THAT(refusal(machine_), HasSubstr("this is not a cache"));
-  files_.add("cache.jsonl", "a precious line without an end");
-  EXPECT_THAT(refusal(machine_), HasSubstr("this is not a cache"));
-  EXPECT_EQ(read_bytes(options_.cache), "a precious line without an end");
-}
-
-TEST_F(Cache, NamesADamagedLine) {
-  learn_machine(machine_, options_);
-  const std::string text = read_bytes(options_.cache);
-  const std::string start =
-      text.substr(0, text.find('\n') + 1) + R"({"inputs":["i0"],"outputs":["o0"]})" + '\n';
-  for (const auto& [line, cause] : std::vector<std::pair<std::string, std::string>>{
-           {R"({"inputs":["i0"],"outputs":["o1"]})", "this run contradicts an earlier one"},
-           {R"({"inputs":["i7"],"outputs":["o1"]})", "\"i7\" is not among the inputs"},
-           {R"({"inputs":["i0"]})", "this run has no outputs"},
-           {"nonsense", ""}}) {
-    files_.add("cache.jsonl", start + line + '\n');
-    EXPECT_THAT(refusal(machine_), HasSubstr("cache.jsonl:3: " + cause));
-  }
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "misstep/check/model_check.hpp"
+#include "misstep/check/property_names.hpp"
 #include "misstep/reduce/shrink_word.hpp"
 
 namespace misstep {
@@ -109,18 +110,24 @@ class WatchedBox final : public Box {
 
 class Checker {
  public:
-  Checker(Box& box, const Names& inputs, const Property& property, const LearnOptions& options,
-          const Budget& budget)
-      : box_(box), inputs_(inputs), property_(property), options_(options), budget_(budget) {}
+  Checker(std::span<Box* const> copies, const Names& inputs, const Property& property,
+          const LearnOptions& options, const Budget& budget)
+      : copies_(copies),
+        box_(*copies.front()),
+        inputs_(inputs),
+        property_(property),
+        options_(options),
+        budget_(budget) {}
 
   CheckResult run() {
     if (options_.no_reset) {
       check_one_run();
     } else {
       result_.learning =
-          learn(box_, inputs_, options_, budget_,
+          learn(copies_, inputs_, options_, budget_,
                 [this](const Mealy& hypothesis, Oracle& seen) { return inspect(hypothesis, seen); });
     }
+    if (!result_.violation && options_.repeat == 1) doubt_outvoted_runs();
     if (result_.violation) {
       result_.violation->diagnostics = box_.diagnostics();
       result_.stopped.clear();
@@ -137,6 +144,17 @@ class Checker {
   [[nodiscard]] Id repeats(const Mealy& hypothesis) const {
     return options_.max_states.value_or(
         std::max(kLoopBound, hypothesis.state_count() + options_.extra_states.value_or(0)));
+  }
+
+  /// A system that has broken the property once does not pass, even if it will not do so again.
+  void doubt_outvoted_runs() {
+    Learning& learning = result_.learning;
+    for (const Disagreement& runs : learning.outvoted) {
+      if (learning.flaky || !bad_prefix_of(runs.second, learning.output_names, property_)) continue;
+      learning.flaky = runs;
+      learning.stopped = "the system broke the property in a run that it did not repeat";
+      learning.exact_up_to.reset();
+    }
   }
 
   std::optional<Breach> find_breach(const Subject& subject) {
@@ -204,12 +222,13 @@ class Checker {
     for (std::size_t at = 0; at < word.size(); ++at) {
       budget_.check();
       if (watched.step(word[at]) != outputs[predicted[at]])
-        throw NoVerdict("the learned model proved wrong; try a larger --effort");
+        throw NoVerdict("the learned model proved wrong; it takes more random tests");
     }
     result_.violation = looping(watched.run, watched.outputs, *breach, repeats(machine));
   }
 
-  Box& box_;
+  std::span<Box* const> copies_;
+  Box& box_;  // the copy that confirms a violation
   const Names& inputs_;
   const Property& property_;
   const LearnOptions& options_;
@@ -219,10 +238,18 @@ class Checker {
 
 }  // namespace
 
-CheckResult check(Box& box, const Names& inputs, Specification specification, const CheckOptions& options,
-                  const Budget& budget) {
+CheckResult check(std::span<Box* const> copies, const Names& inputs, Specification specification,
+                  const CheckOptions& options, const Budget& budget) {
+  require_known_inputs(specification, inputs);
   const Property property = make_property(specification, inputs, options.ignore_unknown, budget);
-  return Checker(box, inputs, property, options.learning, budget).run();
+  CheckResult result = Checker(copies, inputs, property, options.learning, budget).run();
+  if (result.passed()) {
+    Names outputs = result.learning.output_names;
+    for (const std::string& output : options.outputs) outputs.add(output);
+    for (const std::string_view output : {Box::kCrash, Box::kClosed, Box::kSilence}) outputs.add(output);
+    reject_mistaken_inputs(specification, inputs, outputs, property);
+  }
+  return result;
 }
 
 }  // namespace misstep

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
 #include <optional>
+#include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "misstep/learn/learn.hpp"
@@ -12,6 +15,8 @@ namespace misstep {
 struct CheckOptions {
   LearnOptions learning;
   bool ignore_unknown = false;  ///< skip events that an automaton or net never names
+  /// Names in the property that are outputs, even if the system never gives them.
+  std::vector<std::string> outputs;
 };
 
 /// Without `max_states`, a loop is repeated often enough for a box of this many states.
@@ -51,7 +56,15 @@ struct CheckResult {
 /// specification is broken by a run that cannot be continued to a right one.
 ///
 /// Without a reset, the box's one run is watched while it is learned, and then steered by the model.
-[[nodiscard]] CheckResult check(Box& box, const Names& inputs, Specification specification,
-                                const CheckOptions& options = {}, const Budget& budget = Budget());
+///
+/// Throws `UsageError` if the specification names an input that does not exist.
+[[nodiscard]] CheckResult check(std::span<Box* const> copies, const Names& inputs,
+                                Specification specification, const CheckOptions& options = {},
+                                const Budget& budget = Budget());
+
+[[nodiscard]] inline CheckResult check(Box& box, const Names& inputs, Specification specification,
+                                       const CheckOptions& options = {}, const Budget& budget = Budget()) {
+  return check(std::array{&box}, inputs, std::move(specification), options, budget);
+}
 
 }  // namespace misstep

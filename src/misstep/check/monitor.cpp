@@ -20,16 +20,17 @@ std::optional<std::string> output_in_pair(const std::string& event, const Names&
   return std::nullopt;
 }
 
-Names outputs_among(const Names& events, const Names& inputs, Match match) {
-  Names outputs;
+/// A property without monitors.
+Property naming(const Names& events, const Names& inputs, Match match) {
+  Property property;
   for (const std::string& event : events.all()) {
-    if (match == Match::kOutputs) {
-      outputs.add(event);
-    } else if (match == Match::kBoth && inputs.find(event) == kNone) {
-      outputs.add(output_in_pair(event, inputs).value_or(event));
-    }
+    if (match == Match::kInputs || (match == Match::kBoth && inputs.find(event) != kNone)) continue;
+    const std::optional<std::string> paired =
+        match == Match::kBoth ? output_in_pair(event, inputs) : std::nullopt;
+    property.outputs.add(paired.value_or(event));
+    if (!paired) property.bare_names.add(event);
   }
-  return outputs;
+  return property;
 }
 
 /// The events below `root`.
@@ -93,7 +94,7 @@ class Alphabet {
 };
 
 Property formula_property(const Formula& formula, const Names& inputs, Match match, const Budget& budget) {
-  Property property{.outputs = outputs_among(formula.events, inputs, match)};
+  Property property = naming(formula.events, inputs, match);
   for (const auto& [node, text] : formula.conjuncts) {
     const Alphabet alphabet(formula, node, inputs, match);
     auto right = std::make_unique<Buchi>(formula, node, false, alphabet.letters(), kMostRuleArcs, budget);
@@ -144,7 +145,7 @@ Property space_property(Specification& specification, const Names& inputs, bool 
     if (ignore_unknown) std::erase(step, kNone);
     return step;
   };
-  Property property{.outputs = outputs_among(events, inputs, match)};
+  Property property = naming(events, inputs, match);
   property.monitors.push_back(
       std::make_unique<Monitor>(specification.name, std::move(space), nullptr, reading, budget));
   return property;

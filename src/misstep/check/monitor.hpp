@@ -50,10 +50,11 @@ class Monitor {
 struct Property {
   /// A run is right if all of them find it so. A formula has one for each conjunct.
   std::vector<std::unique_ptr<Monitor>> monitors;
-  Names outputs;  ///< those that it names
+  Names outputs;     ///< those that it names
+  Names bare_names;  ///< of those, the ones that it does not pair with an input
 };
 
-/// Without a `match` in `specification`, its names decide: see docs/learn.md. With `ignore_unknown`, an event
+/// Without a `match` in `specification`, its names decide: see docs/check.md. With `ignore_unknown`, an event
 /// that an automaton or net never names is skipped. `specification` and `inputs` must outlive the result.
 [[nodiscard]] Property make_property(Specification& specification, const Names& inputs, bool ignore_unknown,
                                      const Budget& budget);

@@ -2,6 +2,7 @@
 
 #include "misstep/identify/identifiers.hpp"
 #include "misstep/identify/minimize.hpp"
+#include "misstep/model/word_set.hpp"
 
 namespace misstep {
 namespace {
@@ -28,11 +29,16 @@ std::vector<RunTree::Node> look_for_states(Oracle& oracle, const Model& earlier,
   const Mealy machine = minimize(over(earlier, inputs), oracle.budget()).machine;
   const AccessTree access(machine);
   const Identifiers identifiers = harmonised_identifiers(machine, oracle.budget());
+  std::vector<Query> queries;
+  for (const State state : access.order()) {
+    const Word way = access.word(state);
+    if (identifiers[state].empty()) queries.push_back({way});
+    for (const Word& word : identifiers[state]) queries.push_back({joined(way, word)});
+  }
+  oracle.ask_all(queries);
   std::vector<RunTree::Node> nodes;
   for (const State state : access.order()) {
-    const RunTree::Node node = oracle.ask(RunTree::kRoot, access.word(state));
-    for (const Word& word : identifiers[state]) oracle.ask(node, word);
-    if (node != RunTree::kRoot) nodes.push_back(node);
+    if (state != machine.initial()) nodes.push_back(oracle.tree().find(access.word(state)));
   }
   return nodes;
 }

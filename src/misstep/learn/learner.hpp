@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <vector>
 
@@ -15,6 +14,13 @@ struct Hypothesis {
       access;  ///< by state, the observed word that stands for it; closed under prefixes
 };
 
+/// A transition that the hypothesis leads to the wrong state.
+struct WrongTransition {
+  State state = kNone;
+  Input input = kNone;
+  Word suffix;  ///< tells the node after the transition from the supposed target; both are in the tree
+};
+
 /// An algorithm that builds hypotheses from observations and counterexamples.
 class Learner {
  public:
@@ -25,8 +31,8 @@ class Learner {
 
   /// Does one small piece of work. Returns false if there was none left: the hypothesis is then complete.
   virtual bool advance() = 0;
-  /// Takes a word whose last output the complete hypothesis gets wrong. There is then work to do.
-  virtual void refine(Word counterexample) = 0;
+  /// Takes a mistake of the complete hypothesis. There is then work to do.
+  virtual void refine(const WrongTransition& wrong) = 0;
   [[nodiscard]] virtual const Hypothesis& hypothesis() const = 0;
 };
 
@@ -37,7 +43,7 @@ class Learner {
 /// L# plans an adaptive sequence for all candidates alike. Here the likeliest candidate is confirmed, with
 /// the word that rules out the others at the least cost, and a new word is chosen, in the same run if
 /// possible, as soon as an output disagrees. While the machine is small, a guess that stands one word is
-/// kept.
+/// kept. Further copies of the system fetch the answers that the next transitions are likely to need.
 ///
 /// A reset is worth `reset_cost` inputs. `likely_states` are nodes, parents first, that become states at once
 /// if they are apart from those before.

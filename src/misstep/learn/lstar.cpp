@@ -1,7 +1,7 @@
 #include <map>
 
 #include "misstep/learn/learner.hpp"
-#include "misstep/learn/rivest_schapire.hpp"
+#include "misstep/model/word_set.hpp"
 
 namespace misstep {
 namespace {
@@ -39,8 +39,8 @@ class LStar final : public Learner {
     return true;
   }
 
-  void refine(Word counterexample) override {
-    columns_.push_back(find_wrong_transition(oracle_, hypothesis_, std::move(counterexample)).suffix);
+  void refine(const WrongTransition& wrong) override {
+    columns_.push_back(wrong.suffix);
     state_of_row_.clear();
     closed_ = 0;
   }
@@ -50,6 +50,12 @@ class LStar final : public Learner {
  private:
   /// For each column, the last output.
   Word row(Node node) {
+    if (oracle_.pool().size() > 1) {
+      std::vector<Query> queries;
+      for (const Word& column : columns_)
+        queries.push_back({joined(oracle_.tree().run_to(node).inputs, column)});
+      oracle_.prefetch(queries);
+    }
     Word cells;
     cells.reserve(columns_.size());
     for (const Word& column : columns_) cells.push_back(oracle_.tree().output(oracle_.ask(node, column)));

@@ -4,13 +4,6 @@
 
 namespace misstep {
 
-/// A transition that the hypothesis leads to the wrong state.
-struct WrongTransition {
-  State state = kNone;
-  Input input = kNone;
-  Word suffix;  ///< tells the node after the transition from the supposed target; both are in the tree
-};
-
 /// Finds the transition behind a counterexample, by replacing prefixes with the access words of their states
 /// (Rivest and Schapire, 1993). The suffix will be asked many times, so the search gallops from the end to
 /// find a short one: O(log m) questions for m inputs, and then one for each input of a long suffix, which is

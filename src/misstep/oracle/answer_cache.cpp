@@ -10,10 +10,12 @@
 #include <cerrno>
 
 #include "misstep/base/input_file.hpp"
+#include "misstep/base/output_file.hpp"
 #include "misstep/base/random.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/formats/json.hpp"
 #include "misstep/formats/runs.hpp"
+#include "misstep/oracle/pruning.hpp"
 
 namespace misstep {
 namespace {
@@ -60,7 +62,7 @@ bool has_second_line(const std::string& path) {
 }
 
 Descriptor open_cache(const std::string& path) {
-  if (path == "-") throw UsageError("--cache needs the name of a file");
+  if (path == "-") throw UsageError("`cache` needs the name of a file");
   Descriptor file(open(path.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
   if (!file) throw InputError({path}, "cannot open the cache: " + system_message(errno));
   if (flock(file.get(), LOCK_EX | LOCK_NB) != 0)
@@ -73,7 +75,13 @@ Descriptor open_cache(const std::string& path) {
 AnswerCache::AnswerCache(std::string path, const std::string& box, const Names& inputs, Pool& pool)
     : path_(std::move(path)),
       inputs_(inputs),
-      outputs_(pool.outputs()),
+      pool_(pool),
+      // With its empty run, the header passes wherever a file of runs is read.
+      header_(json_line({{"misstep_cache", kVersion},
+                         {"box", box},
+                         {"alphabet", sorted(inputs.all())},
+                         {"inputs", Json::array()},
+                         {"outputs", Json::array()}})),
       file_(open_cache(path_)),
       old_(inputs.size()) {
   const off_t length = whole_lines(file_.get());
@@ -89,15 +97,13 @@ AnswerCache::AnswerCache(std::string path, const std::string& box, const Names& 
   }
   if (ftruncate(file_.get(), length) != 0)
     throw InputError({path_}, "cannot write: " + system_message(errno));
-  if (length > 0) {
-    load(pool);
-  } else {
-    // With its empty run, the header passes wherever a file of runs is read.
-    append(json_line({{"misstep_cache", kVersion},
-                      {"box", box},
-                      {"alphabet", sorted(inputs.all())},
-                      {"inputs", Json::array()},
-                      {"outputs", Json::array()}}));
+  if (length == 0) {
+    append(header_);
+    return;
+  }
+  old_ = load(pool.budget());
+  for (RunTree::Node node = 1; node < old_.size(); ++node) {
+    if (old_.is_leaf(node)) ends_.push_back(node);
   }
 }
 
@@ -118,27 +124,53 @@ void AnswerCache::check_header(const std::string& line, const std::string& box) 
   }
 }
 
-void AnswerCache::load(Pool& pool) {
+RunTree AnswerCache::load(const Budget& budget) const {
+  RunTree runs(inputs_.size());
   Names inputs = inputs_;
   Names outputs;
   read_runs(path_, inputs, outputs, [&](const Run& run, std::size_t line) {
-    pool.budget().check();
+    budget.check();
     if (inputs.size() > inputs_.size()) {
       throw InputError({path_, line},
                        fmt::format("{} is not among the inputs", excerpt(inputs[inputs_.size()])));
     }
     if (run.outputs.size() != run.inputs.size()) throw InputError({path_, line}, "this run has no outputs");
     Word answers;
-    for (const Output output : run.outputs) answers.push_back(pool.output_named(outputs[output]));
-    if (old_.add(run.inputs, answers)) {
+    for (const Output output : run.outputs) answers.push_back(pool_.output_named(outputs[output]));
+    if (runs.add(run.inputs, answers)) {
       throw InputError({path_, line}, fmt::format("this run contradicts an earlier one; {}", kAdvice));
     }
-    if (old_.bytes() > pool.budget().memory()) throw OutOfBudget("the cache does not fit in memory");
+    if (runs.bytes() > budget.memory()) throw OutOfBudget("the cache does not fit in memory");
     return true;
   });
-  for (RunTree::Node node = 1; node < old_.size(); ++node) {
-    if (old_.is_leaf(node)) ends_.push_back(node);
+  return runs;
+}
+
+void AnswerCache::forget(WordView inputs) {
+  const RunTree runs = load(Budget());
+  const RunTree::Node wrong = runs.find(inputs);
+  if (wrong != kNone) rewrite(pruned(runs, [&](RunTree::Node node) { return node == wrong; }));
+}
+
+void AnswerCache::forget_unconfirmed() {
+  const RunTree runs = load(Budget());
+  rewrite(pruned(runs, [&](RunTree::Node node) { return !seen_twice(runs, node); }));
+}
+
+void AnswerCache::rewrite(const RunTree& runs) {
+  OutputFile file(path_);
+  file.write(header_);
+  for (RunTree::Node node = 1; node < runs.size(); ++node) {
+    if (!runs.is_leaf(node)) continue;
+    const Run run = runs.run_to(node);
+    file.write(line_for(run.inputs, run.outputs));
   }
+  file.commit();
+  file_ = open_cache(path_);
+}
+
+std::string AnswerCache::line_for(WordView inputs, WordView outputs) const {
+  return json_line({{"inputs", inputs_.spell(inputs)}, {"outputs", pool_.outputs().spell(outputs)}});
 }
 
 Word AnswerCache::recall(WordView inputs) const {
@@ -156,17 +188,15 @@ void AnswerCache::expect_same(WordView inputs, WordView outputs) const {
   const Word old = recall(inputs);
   const std::size_t at = agreement(old, outputs);
   if (at == std::min(old.size(), outputs.size())) return;
-  throw InputError({path_},
-                   fmt::format("the system has changed since the cache was made, or is flaky: it answered "
-                               "the last of {} with {}, and now with {}; {}",
-                               list_some(inputs_.spell(inputs.first(at + 1)), 40), excerpt(outputs_[old[at]]),
-                               excerpt(outputs_[outputs[at]]), kAdvice));
+  throw InputError(
+      {path_},
+      fmt::format("the system has changed since the cache was made, or is flaky: it answered "
+                  "the last of {} with {}, and now with {}; {}",
+                  list_some(inputs_.spell(inputs.first(at + 1)), 40), excerpt(pool_.outputs()[old[at]]),
+                  excerpt(pool_.outputs()[outputs[at]]), kAdvice));
 }
 
-void AnswerCache::record(WordView inputs, WordView outputs) {
-  expect_same(inputs, outputs);
-  append(json_line({{"inputs", inputs_.spell(inputs)}, {"outputs", outputs_.spell(outputs)}}));
-}
+void AnswerCache::record(WordView inputs, WordView outputs) { append(line_for(inputs, outputs)); }
 
 void AnswerCache::append(const std::string& line) {
   if (!write_all(file_.get(), line)) {

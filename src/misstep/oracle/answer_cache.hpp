@@ -19,10 +19,15 @@ class AnswerCache {
   /// Throws `InputError` if the file is no cache, is in use, or was made with another box or alphabet.
   AnswerCache(std::string path, const std::string& box, const Names& inputs, Pool& pool);
 
+  /// The runs that the file held at first.
+  [[nodiscard]] const RunTree& old() const { return old_; }
   /// The outputs that the file held at first for the longest prefix of `inputs`.
   [[nodiscard]] Word recall(WordView inputs) const;
-  /// Appends a run, after `expect_same`.
   void record(WordView inputs, WordView outputs);
+  /// Takes the last answer to `inputs`, and all that followed it, out of the file.
+  void forget(WordView inputs);
+  /// Takes every answer out of the file that only one run gave.
+  void forget_unconfirmed();
   /// Throws `InputError` if `outputs` contradict an old answer.
   void expect_same(WordView inputs, WordView outputs) const;
 
@@ -33,12 +38,15 @@ class AnswerCache {
 
  private:
   void check_header(const std::string& line, const std::string& box) const;
-  void load(Pool& pool);
+  [[nodiscard]] RunTree load(const Budget& budget) const;
+  void rewrite(const RunTree& runs);
+  [[nodiscard]] std::string line_for(WordView inputs, WordView outputs) const;
   void append(const std::string& line);
 
   std::string path_;
   const Names& inputs_;
-  const Names& outputs_;
+  Pool& pool_;
+  std::string header_;
   Descriptor file_;
   RunTree old_;
   std::vector<RunTree::Node> ends_;

@@ -1,41 +1,41 @@
 #include "misstep/oracle/oracle.hpp"
 
 #include <algorithm>
-#include <map>
+#include <utility>
 
 #include "misstep/oracle/answer_cache.hpp"
+#include "misstep/oracle/pruning.hpp"
+#include "misstep/oracle/vote.hpp"
 
 namespace misstep {
 namespace {
 
-/// After this many runs for each one asked for, a vote is given up.
-constexpr std::size_t kMostRunsPerRepeat = 20;
+/// Wrong replies are rare while there are at most a few, and one more for so many inputs.
+constexpr std::uint64_t kFewWrongReplies = 3;
+constexpr std::uint64_t kInputsPerWrongReply = 300;
+/// One answer in the tree may lose a vote, and one more for so many nodes. More mean that the system changed.
+constexpr std::uint64_t kNodesPerOverturn = 500;
+/// So many of the oldest runs are tried again after one has lost.
+constexpr std::size_t kOldRunsRetried = 16;
+constexpr std::uint32_t kDisputeMargin = 4;
+constexpr Id kMostNodesFetched = 1'000'000;
 
-Word prefix(WordView word, std::size_t length) { return {word.begin(), word.begin() + length}; }
-
-struct Tally {
-  Output leader = kNone;
-  std::size_t lead = 0;  // over all other answers together; 0 without a majority
-};
-
-Tally tally(const std::vector<Word>& runs, std::size_t at) {
-  std::map<Output, std::size_t> votes;
-  for (const Word& run : runs) ++votes[run[at]];
-  for (const auto& [output, count] : votes) {
-    if (2 * count > runs.size()) return {output, 2 * count - runs.size()};
+/// The outputs that `tree` has for `inputs`, if it has them all, or up to one that differs from `expected`.
+std::optional<Word> outputs_in(const RunTree& tree, WordView inputs, WordView expected) {
+  Word outputs;
+  RunTree::Node node = RunTree::kRoot;
+  for (std::size_t at = 0; at < inputs.size(); ++at) {
+    node = tree.child(node, inputs[at]);
+    if (node == kNone) return std::nullopt;
+    outputs.push_back(tree.output(node));
+    if (at < expected.size() && outputs[at] != expected[at]) break;
   }
-  return {};
+  return outputs;
 }
 
 }  // namespace
 
-Contradiction::Contradiction(WordView inputs, WordView first, WordView second)
-    : NoVerdict("the system gave two answers to the same inputs") {
-  const std::size_t length = agreement(first, second) + 1;
-  runs = {{prefix(inputs, length), prefix(first, length)}, {prefix(inputs, length), prefix(second, length)}};
-}
-
-Oracle::Reach Oracle::look_up(Node from, WordView suffix, WordView expected) const {
+Oracle::Reach Oracle::follow(Node from, WordView suffix, WordView expected, bool keep) {
   std::size_t at = 0;
   for (; at < suffix.size(); ++at) {
     const Node next = tree_.child(from, suffix[at]);
@@ -43,35 +43,26 @@ Oracle::Reach Oracle::look_up(Node from, WordView suffix, WordView expected) con
     if (at < expected.size() && tree_.output(next) != expected[at]) return {next, at + 1, true};
     from = next;
   }
-  return {from, at, false};
-}
-
-Oracle::Reach Oracle::follow(Node from, WordView suffix, WordView expected, bool keep) {
-  const Reach seen = look_up(from, suffix, expected);
-  if (seen.surprised || seen.length == suffix.size()) return seen;
+  if (at == suffix.size()) return {from, at, false};
   if (tree_.bytes() > budget().memory() / 2) throw OutOfBudget("the observed runs no longer fit in memory");
 
   inputs_.clear();
   outputs_.clear();
-  for (Node node = seen.node; node != RunTree::kRoot; node = tree_.parent(node)) {
+  for (Node node = from; node != RunTree::kRoot; node = tree_.parent(node)) {
     inputs_.push_back(tree_.input(node));
     outputs_.push_back(tree_.output(node));
   }
   std::reverse(inputs_.begin(), inputs_.end());
   std::reverse(outputs_.begin(), outputs_.end());
   const std::size_t known = inputs_.size();
-  inputs_.insert(inputs_.end(), suffix.begin() + seen.length, suffix.end());
-  if (seen.length < expected.size())
-    outputs_.insert(outputs_.end(), expected.begin() + seen.length, expected.end());
+  inputs_.insert(inputs_.end(), suffix.begin() + at, suffix.end());
+  if (at < expected.size()) outputs_.insert(outputs_.end(), expected.begin() + at, expected.end());
 
-  const Word& given = answer(inputs_, outputs_);
-  const std::size_t same = agreement(given, outputs_);
-  if (same < known) throw Contradiction(inputs_, outputs_, given);
-  const bool surprised = same < outputs_.size();
-  Node node = seen.node;
+  const Word& given = answer(inputs_, outputs_, known);
+  const bool surprised = surprises(given, outputs_);
   for (std::size_t step = known; step < given.size() && (keep || surprised); ++step)
-    node = tree_.extend(node, inputs_[step], given[step]);
-  return {node, seen.length + given.size() - known, surprised};
+    from = tree_.extend(from, inputs_[step], given[step]);
+  return {from, at + given.size() - known, surprised};
 }
 
 Oracle::Node Oracle::ask(Node from, WordView suffix, WordView expected) {
@@ -94,43 +85,51 @@ std::optional<Run> Oracle::differs(const Mealy& machine, WordView word) {
   return length ? std::optional(tree_.run_to(tree_.find(word.first(*length)))) : std::nullopt;
 }
 
-void Oracle::ask_all(std::span<const Query> queries) { run_batch(queries, false); }
+void Oracle::ask_all(std::span<const Query> queries) {
+  prefetch(queries);
+  for (const Query& query : queries) ask(RunTree::kRoot, query.inputs, query.expected);
+}
 
-std::optional<Run> Oracle::first_surprise(std::span<const Query> queries) { return run_batch(queries, true); }
-
-std::optional<Run> Oracle::run_batch(std::span<const Query> queries, bool are_tests) {
-  // The copies answer a stretch of queries that neither the tree nor the cache settles.
-  std::vector<Query> due;
-  std::optional<Run> surprise;
-  const auto run_due = [&] {
-    pool_.run_all(due, are_tests, [&](std::size_t at, const Word& outputs) {
-      const WordView inputs = WordView(due[at].inputs).first(outputs.size());
-      const bool surprised = surprises(outputs, due[at].expected);
-      work_ += inputs.size() + 1;
-      last_.inputs.clear();
-      if (options_.cache != nullptr) options_.cache->record(inputs, outputs);
-      const std::size_t known = look_up(RunTree::kRoot, inputs, outputs).length;
-      const std::size_t kept = are_tests && full() && !surprised ? known : inputs.size();
-      record(inputs.first(kept), WordView(outputs).first(kept));
-      if (are_tests && surprised) surprise = {prefix(inputs, inputs.size()), outputs};
-    });
-    due.clear();
-  };
+std::optional<Run> Oracle::first_surprise(std::span<const Query> queries) {
+  fetch(queries, true);
   for (const Query& query : queries) {
-    const Reach seen = look_up(RunTree::kRoot, query.inputs, query.expected);
-    const bool settled = seen.surprised || seen.length == query.inputs.size();
-    if (settled && !(are_tests && seen.surprised)) continue;
-    if (!settled && pool_.size() > 1 && options_.repeat == 1 && !recall(query.inputs, query.expected)) {
-      due.push_back(query);
-      continue;
-    }
-    run_due();
-    if (surprise) return surprise;
-    const Reach reach = follow(RunTree::kRoot, query.inputs, query.expected, !are_tests || !full());
-    if (are_tests && reach.surprised) return tree_.run_to(reach.node);
+    const Reach reach = follow(RunTree::kRoot, query.inputs, query.expected, !full());
+    if (reach.surprised) return tree_.run_to(reach.node);
   }
-  run_due();
-  return surprise;
+  return std::nullopt;
+}
+
+void Oracle::prefetch(std::span<const Query> queries) { fetch(queries, false); }
+
+std::optional<Word> Oracle::peek(const Query& query) const {
+  std::optional<Word> outputs = outputs_in(tree_, query.inputs, query.expected);
+  if (!outputs && options_.cache != nullptr)
+    outputs = outputs_in(options_.cache->old(), query.inputs, query.expected);
+  return outputs ? outputs : outputs_in(fetched_, query.inputs, query.expected);
+}
+
+void Oracle::fetch(std::span<const Query> queries, bool until_surprise) {
+  if (pool_.size() == 1 || options_.repeat > 1) return;
+  if (fetched_.size() > kMostNodesFetched) fetched_ = RunTree(tree_.input_count());
+  std::vector<Query> due;
+  for (const Query& query : queries) {
+    const std::optional<Word> known = peek(query);
+    if (!known) due.push_back(query);
+    if (known && until_surprise && surprises(*known, query.expected)) break;
+  }
+  if (due.size() < 2) return;
+  std::optional<Disagreement> clash;
+  pool_.run_all(due, until_surprise, [&](std::size_t at, const Word& outputs) {
+    const WordView inputs = WordView(due[at].inputs).first(outputs.size());
+    const std::optional<Run> earlier = fetched_.add(inputs, outputs);
+    if (earlier && !clash) clash = disagreement(inputs, earlier->outputs, outputs);
+  });
+  if (!clash) return;
+  if (!options_.outvote) throw Contradiction(*clash);
+  fetched_ = RunTree(tree_.input_count());
+  (void)vote(pool_, clash->first.inputs, {}, {kDisputeMargin, kDisputeMargin, kDisputeMargin},
+             {clash->first.outputs, clash->second.outputs}, outvoted_);
+  if (too_noisy()) throw Contradiction(*clash);
 }
 
 void Oracle::record(WordView inputs, WordView outputs) {
@@ -139,18 +138,30 @@ void Oracle::record(WordView inputs, WordView outputs) {
 }
 
 void Oracle::retry(const Run& run) {
-  pool_.reset();
   last_.inputs.clear();
-  ask_system(run.inputs, run.outputs);
-  if (options_.cache != nullptr) options_.cache->expect_same(run.inputs, last_.outputs);
-  if (last_.outputs != run.outputs) throw Contradiction(run.inputs, run.outputs, last_.outputs);
+  pool_.reset();
+  const Word given = ask_system(run.inputs, run.outputs);
+  if (given != run.outputs) dispute(run.inputs, run.outputs, given);
   ++retried_;
+}
+
+void Oracle::retry_all(std::span<const Query> runs) {
+  last_.inputs.clear();
+  std::vector<std::pair<std::size_t, Word>> odd;
+  pool_.run_all(runs, false, [&](std::size_t at, const Word& outputs) {
+    if (outputs != runs[at].expected) odd.emplace_back(at, outputs);
+  });
+  for (const auto& [at, outputs] : odd) dispute(runs[at].inputs, runs[at].expected, outputs);
+  retried_ += runs.size();
 }
 
 void Oracle::retry_sample(std::uint64_t seed) {
   if (options_.cache == nullptr) return;
   const std::size_t count = std::max<std::size_t>(32, options_.cache->old_runs() / 50);
-  for (const Run& run : options_.cache->sample(count, seed)) retry(run);
+  std::vector<Query> runs;
+  for (Run& run : options_.cache->sample(count, seed))
+    runs.push_back({std::move(run.inputs), std::move(run.outputs)});
+  retry_all(runs);
 }
 
 Run Oracle::confirm(WordView word) {
@@ -171,25 +182,21 @@ std::optional<Word> Oracle::conflict(const Mealy& hypothesis) const {
   return std::nullopt;
 }
 
-// Sets the outputs of `last_` to the cache's, and says whether they settle the question.
-bool Oracle::recall(WordView inputs, WordView expected) {
-  if (options_.cache == nullptr) return false;
-  last_.outputs = options_.cache->recall(inputs);
-  if (!surprises(last_.outputs, expected)) return last_.outputs.size() == inputs.size();
-  last_.outputs.resize(agreement(last_.outputs, expected) + 1);
-  return true;
-}
-
-const Word& Oracle::answer(WordView inputs, WordView expected) {
+// The first `known` outputs of `expected` are the tree's.
+const Word& Oracle::answer(WordView inputs, WordView expected, std::size_t known) {
   const bool extends = !last_.inputs.empty() && agreement(inputs, last_.inputs) == last_.inputs.size();
   const std::size_t paid = extends ? last_.inputs.size() + 1 : 0;
-  const bool old = recall(inputs, expected);
-  if (old) {
-    budget().check();
-  } else {
-    ask_system(inputs, expected);
-    if (options_.cache != nullptr) options_.cache->record(inputs.first(last_.outputs.size()), last_.outputs);
+  AnswerCache* const cache = options_.cache;
+  std::optional<Word> outputs = cache == nullptr ? std::nullopt : outputs_in(cache->old(), inputs, expected);
+  const bool old = outputs.has_value();
+  budget().check();
+  if (!old) {
+    const Word cached = cache == nullptr ? Word() : cache->recall(inputs);
+    const WordView held = cached.size() > known ? WordView(cached) : expected.first(known);
+    while (surprises(outputs.emplace(reply(inputs, expected)), held)) dispute(inputs, held, *outputs);
+    if (cache != nullptr) cache->record(inputs.first(outputs->size()), *outputs);
   }
+  last_.outputs = std::move(*outputs);
   last_.inputs.assign(inputs.begin(), inputs.begin() + last_.outputs.size());
   const std::size_t cost = std::max(last_.inputs.size() + 1, paid) - paid;
   work_ += cost;
@@ -197,35 +204,67 @@ const Word& Oracle::answer(WordView inputs, WordView expected) {
   return last_.outputs;
 }
 
-void Oracle::ask_system(WordView inputs, WordView expected) {
-  if (options_.repeat > 1) return vote(inputs, expected);
-  last_.outputs = pool_.resume(inputs, expected);
-}
-
 // A plain majority of three is wrong once in 140 answers if one in 20 is noise, and a learner needs
 // thousands. So an answer must lead by `repeat` votes, and once there has been noise, a new answer by twice
 // as many.
-void Oracle::vote(WordView inputs, WordView expected) {
+Word Oracle::ask_system(WordView inputs, WordView expected) {
   const std::uint32_t repeat = options_.repeat;
-  std::vector<Word> runs;
-  Word& settled = last_.outputs;
-  settled.clear();
-  while (settled.size() < inputs.size()) {
-    const std::size_t at = settled.size();
-    const Output foreseen = at < expected.size() ? expected[at] : kNone;
-    const Tally votes = tally(runs, at);
-    seen_noise_ = seen_noise_ || votes.lead < runs.size();
-    if (votes.lead >= (seen_noise_ && votes.leader != foreseen ? 2 * repeat : repeat)) {
-      settled.push_back(votes.leader);
-      if (foreseen != kNone && votes.leader != foreseen) return;
-    } else if (runs.size() < kMostRunsPerRepeat * repeat) {
-      runs.push_back(pool_.run(inputs));
-    } else {
-      const auto other =
-          std::find_if(runs.begin(), runs.end(), [&](const Word& run) { return run[at] != runs[0][at]; });
-      throw Contradiction(inputs, runs[0], *other);
-    }
+  if (repeat > 1) return vote(pool_, inputs, expected, {repeat, repeat, 2 * repeat}, {}, outvoted_);
+  return pool_.resume(inputs, expected);
+}
+
+// Once a reply has been wrong, every output that nobody expected takes a second run.
+Word Oracle::reply(WordView inputs, WordView expected) {
+  std::optional<Word> fetched = outputs_in(fetched_, inputs, expected);
+  Word outputs = fetched ? std::move(*fetched) : ask_system(inputs, expected);
+  if (options_.repeat > 1 || outvoted_.empty() || agreement(outputs, expected) == inputs.size())
+    return outputs;
+  outputs = vote(pool_, inputs, expected, {1, 2, 2}, {std::move(outputs)}, outvoted_);
+  if (too_noisy()) throw Contradiction(outvoted_.front());
+  return outputs;
+}
+
+bool Oracle::too_noisy() const {
+  return options_.repeat == 1 && outvoted_.size() > kFewWrongReplies + pool_.inputs() / kInputsPerWrongReply;
+}
+
+// Returns if `held` wins.
+void Oracle::dispute(WordView inputs, WordView held, WordView given) {
+  const Disagreement runs = disagreement(inputs, held, given);
+  if (!options_.outvote) give_up(runs);
+  fetched_ = RunTree(tree_.input_count());
+  const std::uint32_t margin = std::max(kDisputeMargin, 2 * options_.repeat);
+  const Word winner = vote(pool_, runs.first.inputs, runs.first.outputs, {margin, margin, margin},
+                           {runs.second.outputs}, outvoted_);
+  if (winner != runs.first.outputs) overturn(disagreement(inputs, held, winner));
+  if (too_noisy()) throw Contradiction(runs);
+}
+
+// An answer that was given twice, or one of several that no longer hold, was no slip: the system has changed.
+void Oracle::overturn(const Disagreement& runs) {
+  const Word& inputs = runs.first.inputs;
+  if (options_.cache != nullptr) options_.cache->expect_same(inputs, runs.second.outputs);
+  const Node wrong = tree_.find(inputs);
+  if (wrong == kNone || seen_twice(tree_, wrong) || ++overturned_ > 1 + tree_.size() / kNodesPerOverturn)
+    throw Contradiction(runs);
+  outvoted_.push_back({runs.second, runs.first});
+  if (options_.cache != nullptr) options_.cache->forget(inputs);
+  tree_ = pruned(tree_, [&](Node node) { return node == wrong; });
+  last_.inputs.clear();
+
+  std::vector<Query> oldest;
+  for (Node node = 1; node < tree_.size() && oldest.size() < kOldRunsRetried; ++node) {
+    if (!tree_.is_leaf(node)) continue;
+    Run run = tree_.run_to(node);
+    oldest.push_back({std::move(run.inputs), std::move(run.outputs)});
   }
+  retry_all(oldest);
+  throw TreeCorrected();
+}
+
+void Oracle::give_up(const Disagreement& runs) const {
+  if (options_.cache != nullptr) options_.cache->expect_same(runs.second.inputs, runs.second.outputs);
+  throw Contradiction(runs);
 }
 
 }  // namespace misstep

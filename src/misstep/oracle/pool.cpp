@@ -75,7 +75,7 @@ void Pool::go_on(Copy& copy, WordView inputs, WordView expected) const {
       silence_foreseen = silence_foreseen && foreseen;
     }
   }
-  if (silent) copy.box->settle(silence_foreseen);
+  if (silent || surprised) copy.box->settle(!surprised && silence_foreseen);
   copy.resumable = true;
 }
 

@@ -53,6 +53,7 @@ class Pool {
   /// The number of an output's name, which is added if it is new.
   Output output_named(std::string_view name) { return outputs_.add(name); }
   [[nodiscard]] const Budget& budget() const { return budget_; }
+  void set_budget(const Budget& budget) { budget_ = budget; }
 
   [[nodiscard]] std::uint64_t tests() const { return total(&Copy::tests); }
   [[nodiscard]] std::uint64_t inputs() const { return total(&Copy::inputs); }

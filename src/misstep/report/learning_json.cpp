@@ -1,3 +1,5 @@
+#include <array>
+
 #include "misstep/formats/json.hpp"
 #include "misstep/report/learning.hpp"
 
@@ -17,12 +19,31 @@ Json growth_json(const Learning& learning, const Growth& growth) {
           {"states", growth.states}};
 }
 
-void add_learning(Json& json, const Learning& learning) {
+Json cause_json(const Learning& learning) {
+  constexpr std::array kNames{"unknown", "noise", "timer", "leaking reset", "lasting change"};
+  const FlakyCause& cause = learning.flaky_cause;
+  Json json = {{"guess", kNames[static_cast<std::size_t>(cause.kind)]}};
+  if (cause.kind == FlakyCause::Kind::kTimer) json["seconds"] = cause.seconds;
+  if (cause.kind == FlakyCause::Kind::kLeakingReset)
+    json["earlier"] = learning.input_names.spell(cause.earlier);
+  return json;
+}
+
+Json runs_json(const Learning& learning, const Disagreement& runs) {
+  return Json::array({run_json(learning, runs.first), run_json(learning, runs.second)});
+}
+
+void add_learning(Json& json, const Learning& learning, const std::string& file) {
+  if (!file.empty()) json["file"] = file;
   json["states"] = learning.machine.state_count();
   json["exact_up_to"] = learning.exact_up_to ? Json(*learning.exact_up_to) : Json();
   json["resets"] = learning.resets;
   json["inputs"] = learning.inputs;
   json["random_tests"] = learning.random_tests;
+  json["hurried"] = learning.hurried;
+  json["late_replies"] = learning.late_replies;
+  json["outvoted"] = learning.outvoted.size();
+  if (!learning.outvoted.empty()) json["first_outvoted"] = runs_json(learning, learning.outvoted.front());
   json["rounds"] = Json::array();
   for (const Learning::Round& round : learning.rounds) {
     json["rounds"].push_back({{"states", round.states}, {"resets", round.resets}, {"inputs", round.inputs}});
@@ -35,8 +56,8 @@ void add_learning(Json& json, const Learning& learning) {
                       {"start_known", homing->start_known}};
   }
   if (learning.flaky) {
-    json["flaky"] =
-        Json::array({run_json(learning, learning.flaky->first), run_json(learning, learning.flaky->second)});
+    json["flaky"] = runs_json(learning, *learning.flaky);
+    json["flaky_cause"] = cause_json(learning);
   }
   if (learning.growth) json["growth"] = growth_json(learning, *learning.growth);
 }
@@ -55,20 +76,20 @@ Json violation_json(const Violation& violation, const Names& inputs) {
 
 }  // namespace
 
-std::string learning_json(const Learning& learning, bool with_dot) {
+std::string learning_json(const Learning& learning, bool with_dot, const std::string& file) {
   Json json = {{"verdict", learning.stopped.empty() ? "learned" : "inconclusive"}};
   if (!learning.stopped.empty()) json["reason"] = learning.stopped;
-  add_learning(json, learning);
+  add_learning(json, learning, file);
   if (with_dot) json["dot"] = learning_dot(learning);
   return json_line(json);
 }
 
-std::string check_json(const CheckResult& result) {
+std::string check_json(const CheckResult& result, const std::string& file) {
   Json json = {{"verdict", result.violation ? "fail" : result.passed() ? "pass" : "inconclusive"}};
   if (!result.stopped.empty()) json["reason"] = result.stopped;
   json["failure"] =
       result.violation ? violation_json(*result.violation, result.learning.input_names) : Json();
-  add_learning(json, result.learning);
+  add_learning(json, result.learning, file);
   json["unseen"] = result.unseen;
   return json_line(json);
 }

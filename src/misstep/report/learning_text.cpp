@@ -30,21 +30,46 @@ std::string without_digits(std::string text) {
   return text;
 }
 
+std::string spelled_run(const Learning& learning, const Run& run) {
+  return run_ending(learning.input_names.spell(run.inputs), learning.output_names.spell(run.outputs));
+}
+
+std::string likely_cause(const Learning& learning) {
+  const FlakyCause& cause = learning.flaky_cause;
+  switch (cause.kind) {
+    case FlakyCause::Kind::kTimer:
+      return fmt::format(
+          "Likely cause: a timer. The answer changes with pauses of {:.2g} s before the last inputs. Make "
+          "the "
+          "timer long, or an input.",
+          cause.seconds);
+    case FlakyCause::Kind::kLeakingReset:
+      return fmt::format(
+          "Likely cause: the reset leaves something behind. The answer changes if the run before was: {}.",
+          printable(list_some(learning.input_names.spell(cause.earlier), 40)));
+    case FlakyCause::Kind::kLastingChange:
+      return "Likely cause: the reset leaves something behind for good. The first answer never came again.";
+    case FlakyCause::Kind::kNoise:
+      return "Likely cause: noise, since neither pauses nor earlier runs decide the answer. --repeat 3 takes "
+             "a "
+             "majority.";
+    case FlakyCause::Kind::kUnknown:
+      break;
+  }
+  return "Perhaps a reset leaves something behind. If it is noise, --repeat 3 takes a majority.";
+}
+
 void add_flaky(Page& page, const Learning& learning) {
   const auto& [first, second] = *learning.flaky;
   page.heading(Colour::kYellow, "FLAKY", "The system gave two answers to the same inputs:");
-  for (const Run& run : {first, second}) {
-    page.line(run_ending(learning.input_names.spell(run.inputs), learning.output_names.spell(run.outputs)));
-  }
+  for (const Run& run : {first, second}) page.line(spelled_run(learning, run));
   if (without_digits(learning.output_names[first.outputs.back()]) ==
       without_digits(learning.output_names[second.outputs.back()])) {
     page.line(
         "They differ only in numbers. If that is a counter, a clock or a token, let an adapter's `outputs` "
         "drop it.");
-  } else if (!learning.homing) {
-    page.line(
-        "Perhaps a reset leaves something behind. If it is noise, --repeat 3 or more takes a majority.");
   }
+  if (!learning.homing) page.line(likely_cause(learning));
   if (!learning.diagnostics.empty()) page.line(trim(learning.diagnostics));
 }
 
@@ -93,7 +118,22 @@ void add_homing(Page& page, const Learning& learning) {
           : "The model has only the states that the system could still reach, and starts in one of them.");
 }
 
+void add_mishaps(Page& page, const Learning& learning) {
+  if (learning.late_replies > 0) {
+    page.line(fmt::format("{} had a late reply, and started over.", counted(learning.late_replies, "run")));
+  }
+  if (!learning.outvoted.empty() && !learning.flaky) {
+    const auto& [usual, odd] = learning.outvoted.front();
+    page.line(fmt::format(
+        "{} had an odd reply, and lost the vote. The first was this, where others ended in {}:",
+        counted(learning.outvoted.size(), "run"), excerpt(learning.output_names[usual.outputs.back()])));
+    page.line(spelled_run(learning, odd));
+  }
+}
+
 void add_evidence(Page& page, const Learning& learning) {
+  if (learning.hurried && learning.stopped.empty())
+    page.line("The tests were cut to fit the time limit. With more time, more states may show.");
   // (1 - 4.61 / m)^m < 0.01
   const auto one_in =
       static_cast<std::uint64_t>(static_cast<double>(learning.random_tests) / std::log(100.0));
@@ -108,6 +148,7 @@ void add_evidence(Page& page, const Learning& learning) {
                           counted(learning.cache->retried, "run"),
                           learning.cache->retried == 1 ? "was" : "were"));
   }
+  add_mishaps(page, learning);
 }
 
 void add_violation(Page& page, const Violation& violation, const Learning& learning) {
@@ -131,6 +172,7 @@ void add_violation(Page& page, const Violation& violation, const Learning& learn
   }
   if (!violation.diagnostics.empty()) page.line(trim(violation.diagnostics));
   page.line(fmt::format("Found after {}.", totals(learning)));
+  add_mishaps(page, learning);
 }
 
 }  // namespace
@@ -155,11 +197,11 @@ std::string learning_text(const Learning& learning, const std::string& file) {
 }
 
 std::string learning_dot(const Learning& learning) {
-  std::string claim =
-      learning.stopped.empty() && learning.exact_up_to ? "Exact, if " + assumption(learning) : "Unproved";
-  if (!learning.stopped.empty())
-    claim += ": " + printable(learning.stopped.substr(0, learning.stopped.find('\n')));
-  return fmt::format("// Learned by misstep. {}.\n{}", claim, write_dot(learning.model()));
+  const std::string why = printable(learning.stopped.substr(0, learning.stopped.find('\n')));
+  const std::string claim = learning.proved()
+                                ? "// Learned by misstep. Exact, if " + assumption(learning)
+                                : fmt::format("{}{}{}", kUnprovedModel, why.empty() ? "" : ": ", why);
+  return fmt::format("{}.\n{}", claim, write_dot(learning.model()));
 }
 
 std::string check_text(const CheckResult& result) {

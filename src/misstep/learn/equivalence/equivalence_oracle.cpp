@@ -4,25 +4,35 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <utility>
 
 #include "misstep/base/text.hpp"
-#include "misstep/suite/suite.hpp"
 
 namespace misstep {
 namespace {
 
+// The last hypothesis must pass random tests worth the most of these three, in resets and inputs. They were
+// fitted to the counterexamples of real protocols, for the least cost at which 98 runs in 100 are exact.
+constexpr double kLeastPatience = 2000;
+constexpr double kTimesLongestSearch = 5;
+constexpr double kTimesAllWorkSoFar = 3;
+/// After more counterexamples than this, the next is ever less likely to be far harder than all before it.
+constexpr double kFewCounterexamples = 40;
+
+/// Tests that repeat an input in every state are long and seldom find anything. They get this share of the
+/// work of a proof for one extra state.
+constexpr double kShareOfRepeats = 0.125;
+
 /// A suite of more inputs than this is not begun.
 constexpr double kOutOfReach = 1e11;
-constexpr double kMostPlannedTransitions = 4000;
-
-double transitions(const Mealy& machine) {
-  return static_cast<double>(machine.state_count()) * machine.input_count();
-}
-
-std::unique_ptr<Suite> suite_for(const Mealy& hypothesis, Id extra_states, const Budget& budget) {
-  return make_suite(hypothesis, {.method = Method::kHsi, .extra_states = extra_states}, budget);
-}
+constexpr double kCheapProof = 5000;
+/// A proof of more work than this comes after smaller ones, so that an interruption leaves a claim.
+constexpr double kLongProof = 1e6;
+constexpr std::size_t kProofBatch = 256;
+/// Under a time limit, this much time is kept for each second that a proof is estimated to take.
+constexpr double kTimeMargin = 1.5;
+/// For each second spent on tests, this much more is kept for making the proof.
+constexpr double kReserve = 0.1;
 
 }  // namespace
 
@@ -32,131 +42,162 @@ EquivalenceOracle::EquivalenceOracle(Oracle& oracle, const LearnOptions& options
       options_(options),
       reset_cost_(reset_cost),
       show_(std::move(show)),
-      random_(options.seed),
-      writer_(oracle.tree(), reset_cost, random_) {}
+      tests_(oracle.tree(), reset_cost, options.seed) {}
 
 std::optional<Word> EquivalenceOracle::counterexample(const Mealy& hypothesis) {
-  random_work_ = 0;
-  random_tests_ = 0;
-  exact_up_to_.reset();
+  evidence_ = {};
   found_.reset();
-  planner_.reset();
-  writer_.aim_at(target_.emplace(hypothesis), oracle_.budget());
-  examine(hypothesis);
+  affordable_.reset();
+  hypothesis_ = &hypothesis;
+  sizes_.emplace(hypothesis);
+  wanted_ = options_.max_states ? *options_.max_states - hypothesis.state_count()
+                                : options_.extra_states.value_or(sizes_->default_extra_states());
+  work_before_ = oracle_.work();
+  while (hypothesis.state_count() + wanted_ < options_.least_bound &&
+         sizes_->work(wanted_ + 1) <= std::max(kCheapProof, static_cast<double>(work_before_)))
+    ++wanted_;
+  tests_.aim_at(hypothesis, oracle_.budget());
+  examine();
   if (found_) {
-    exact_up_to_.reset();
-    longest_search_ = std::max(longest_search_, random_work_);
+    evidence_ = {};
+    counterexamples_ += 1;
+    longest_search_ = std::max(longest_search_, static_cast<double>(oracle_.work() - work_before_));
   }
   return found_;
 }
 
-// On real protocols, the hardest counterexample takes up to about 100 inputs for each pair of a transition
-// and a further input. A box that has hidden one for long may hide the next for longer.
-double EquivalenceOracle::patience(const Mealy& hypothesis) const {
-  const double for_each =
-      std::clamp(std::min(150.0 * hypothesis.input_count(), 3e7 / transitions(hypothesis)), 500.0, 3000.0);
-  return options_.effort * std::max(for_each * transitions(hypothesis), 5 * longest_search_);
+double EquivalenceOracle::patience() const {
+  const double doubt = std::sqrt(kFewCounterexamples / std::max(kFewCounterexamples, counterexamples_));
+  const double by_evidence = doubt * std::max(kTimesLongestSearch * longest_search_,
+                                              kTimesAllWorkSoFar * static_cast<double>(work_before_));
+  const double work = options_.effort * std::max(kLeastPatience, by_evidence);
+  // Where the proof settles everything, random tests only serve to find a counterexample sooner.
+  return options_.max_states ? std::min(work, sizes_->work(wanted_)) : work;
 }
 
-void EquivalenceOracle::examine(const Mealy& hypothesis) {
-  const double limit = patience(hypothesis);
-  if (!passes_random_tests(hypothesis, std::min(limit, 30 * transitions(hypothesis)))) return;
-
-  const SuiteSize least = suite_for(hypothesis, 0, oracle_.budget())->estimate();
-  const auto size = [&](Id extra_states) {
-    return (least.inputs + reset_cost_ * least.tests) * std::pow(hypothesis.input_count(), extra_states);
-  };
-  const Id states = state_bound(hypothesis, 0);
-  const Id cheap = size(2) <= limit ? 2 : size(1) <= 4 * limit ? 1 : 0;
-  const Id wanted =
-      options_.max_states ? *options_.max_states - states : options_.extra_states.value_or(cheap);
-  const Id early = std::min(wanted, cheap);
-  if (!passes_random_tests(hypothesis, std::min(limit / 2, size(early + 1))) ||
-      !passes_suites(hypothesis, early))
+void EquivalenceOracle::examine() {
+  const double limit = patience();
+  const double proof = sizes_->work(wanted_);
+  planned_work_ = limit + proof;
+  const double for_repeats = options_.effort * kShareOfRepeats * sizes_->work(1);
+  if (!passes_random([&] { return tests_.batch(0.75 * limit); }) ||
+      !passes_random([&] { return tests_.repeats(limit, false); }) ||
+      !passes_random([&] { return tests_.batch(limit); }) ||
+      !passes_random([&] { return tests_.repeats(limit + for_repeats, true); }))
     return;
-  if (options_.max_states && early == wanted) return;
-  if (!passes_repetitions(hypothesis, limit / 4) || !passes_random_tests(hypothesis, limit)) return;
-  if (size(wanted) > kOutOfReach) {
+  if (proof > kOutOfReach) {
+    if (!passes_proof(sizes_->default_extra_states())) return;
     throw NoVerdict(fmt::format("a proof for {} would take more than {} inputs",
-                                counted(std::uint64_t{states} + wanted, "state"),
+                                counted(std::uint64_t{hypothesis_->state_count()} + wanted_, "state"),
                                 grouped(static_cast<std::uint64_t>(kOutOfReach))));
   }
-  passes_suites(hypothesis, wanted);
-}
-
-bool EquivalenceOracle::passes(const Mealy& hypothesis, WordView test) {
-  oracle_.budget().check();
-  const auto length = oracle_.test(RunTree::kRoot, hypothesis, hypothesis.initial(), test);
-  if (length) found_.emplace(test.begin(), test.begin() + *length);
-  show_();
-  return !length;
-}
-
-// The first style is the best bet on most systems, so it has a head start.
-std::size_t EquivalenceOracle::next_style(const Mealy& hypothesis) const {
-  const double head_start = 7 * std::min(transitions(hypothesis), 1000.0);
-  const auto debt = [&](std::size_t style) {
-    return (records_[style].work + (style == 0 ? 0 : head_start)) / (2 + records_[style].wins);
-  };
-  std::size_t best = 0;
-  for (std::size_t style = 1; style < kStyleCount; ++style) {
-    if (debt(style) < debt(best)) best = style;
+  if (!passes_proofs() || evidence_.exact_up_to == hypothesis_->state_count() + wanted_) return;
+  if (options_.max_states || options_.extra_states) {
+    throw OutOfBudget(fmt::format("the time limit leaves no room for a proof for {}",
+                                  counted(std::uint64_t{hypothesis_->state_count()} + wanted_, "state")));
   }
-  return best;
 }
 
-// Planning pays while the likeliest faults are still open. After that the writer is as good, and ten times as
-// fast.
-const Word& EquivalenceOracle::write_test(std::size_t style) {
-  const double size = transitions(target_->machine());
-  if (style != 0 || size > kMostPlannedTransitions || random_work_ >= 20 * size)
-    return writer_.write(static_cast<Style>(style));
-  if (!planner_) planner_.emplace(*target_, oracle_.tree(), reset_cost_, random_);
-  return planner_->write();
+bool EquivalenceOracle::passes(std::span<const Query> tests) {
+  const Pool& pool = oracle_.pool();
+  oracle_.budget().check();
+  const double start = now();
+  const std::uint64_t resets = pool.tests();
+  const std::uint64_t inputs = pool.inputs();
+  std::optional<Run> surprise = oracle_.first_surprise(tests);
+  seconds_testing_ += now() - start;
+  tested_.tests += static_cast<double>(pool.tests() - resets);
+  tested_.inputs += static_cast<double>(pool.inputs() - inputs);
+  if (surprise) found_ = std::move(surprise->inputs);
+  show_();
+  return !surprise;
 }
 
-bool EquivalenceOracle::passes_random_tests(const Mealy& hypothesis, double work) {
-  while (random_work_ < work) {
-    const std::size_t style = next_style(hypothesis);
-    const std::uint64_t before = oracle_.work();
-    const bool passed = passes(hypothesis, write_test(style));
-    const double cost = std::max<double>(1, oracle_.work() - before);
-    random_work_ += cost;
-    records_[style].work += cost;
-    if (!passed) {
-      records_[style].wins += 1;
-      for (Record& record : records_) record = {record.work * 0.9, record.wins * 0.9};
+bool EquivalenceOracle::passes_random(const Batches& batches) {
+  for (std::span<const Query> batch = batches(); !batch.empty() && !evidence_.hurried; batch = batches()) {
+    // Under a time limit, the clock is read between short stretches.
+    const std::size_t stretch = oracle_.budget().limited() ? 4 * oracle_.pool().size() : batch.size();
+    for (std::size_t at = 0; at < batch.size(); at += stretch) {
+      if (must_prove_now()) {
+        evidence_.hurried = true;
+        return true;
+      }
+      if (passes(batch.subspan(at, std::min(stretch, batch.size() - at)))) continue;
+      tests_.failed(*found_);
       return false;
     }
-    ++random_tests_;
+    tests_.passed();
+    evidence_.random_tests = tests_.passes();
   }
   return true;
 }
 
-// Systems count retries and ticks, and a random test all but never gives one input ten times in a row.
-bool EquivalenceOracle::passes_repetitions(const Mealy& hypothesis, double work) {
-  const Id inputs = hypothesis.input_count();
-  std::vector<std::size_t> order(target_->transition_count());
-  std::iota(order.begin(), order.end(), 0);
-  random_.shuffle(order);
-  const std::uint64_t start = oracle_.work();
-  for (const std::size_t transition : order) {
-    if (static_cast<double>(oracle_.work() - start) >= work) break;
-    if (!passes(hypothesis, writer_.write_repetition(transition / inputs, transition % inputs))) return false;
+double EquivalenceOracle::seconds_for(SuiteSize size) const {
+  const double reset = 1 + oracle_.pool().measured_reset_cost().value_or(0);
+  const double tested = reset * tested_.tests + tested_.inputs;
+  return tested == 0 ? 0 : seconds_testing_ * (reset * size.tests + size.inputs) / tested;
+}
+
+// The proof is chosen once for a hypothesis, or the random tests would use up the time for one after the
+// other. The smallest proof counts twice more, for mending the hypothesis if the proof fails.
+bool EquivalenceOracle::must_prove_now() {
+  if (!oracle_.budget().limited() || tested_.tests == 0) return false;
+  const auto needed = [&](Id extra_states) {
+    return kTimeMargin * seconds_for(sizes_->estimate(extra_states)) + 2 * seconds_for(sizes_->estimate(0));
+  };
+  const double left = oracle_.budget().seconds_left();
+  if (!affordable_) {
+    affordable_ = 0;
+    while (*affordable_ < wanted_ && needed(*affordable_ + 1) < left) ++*affordable_;
+  }
+  return left < needed(*affordable_) + kReserve * seconds_testing_;
+}
+
+double EquivalenceOracle::seconds_to_go() const {
+  const double left = planned_work_ - static_cast<double>(oracle_.work() - work_before_);
+  if (left <= 0 || tested_.tests == 0) return 0;
+  return std::min(oracle_.budget().seconds_left(),
+                  seconds_testing_ * left / (tested_.tests + tested_.inputs));
+}
+
+// Smaller proofs come first. Larger ones reuse their runs, and they leave a claim if time runs out.
+bool EquivalenceOracle::passes_proofs() {
+  const Budget& budget = oracle_.budget();
+  Id extra_states = std::min<Id>(wanted_, 1);
+  if (sizes_->work(extra_states) > kLongProof ||
+      10 * seconds_for(sizes_->estimate(extra_states)) > budget.seconds_left())
+    extra_states = 0;
+  try {
+    for (; extra_states <= wanted_; ++extra_states) {
+      if (!passes_proof(extra_states)) return false;
+      if (evidence_.exact_up_to != hypothesis_->state_count() + extra_states) break;
+      // With one input, each proof is a single test.
+      if (hypothesis_->input_count() == 1 && extra_states < wanted_) extra_states = wanted_ - 1;
+    }
+  } catch (const OutOfBudget&) {
+    if (!budget.spent() || budget.cancelled() || !evidence_.exact_up_to) throw;
+    evidence_.hurried = true;
   }
   return true;
 }
 
-// Smaller suites come first: they add little, and leave something proved if time runs out.
-bool EquivalenceOracle::passes_suites(const Mealy& hypothesis, Id extra_states) {
-  const Id states = state_bound(hypothesis, 0);
-  while (exact_up_to_.value_or(0) < states + extra_states) {
-    Id extra = exact_up_to_ ? *exact_up_to_ + 1 - states : 0;
-    if (hypothesis.input_count() == 1) extra = extra_states;
-    const auto suite = suite_for(hypothesis, extra, oracle_.budget());
-    if (!suite->for_each([&](WordView test) { return passes(hypothesis, test); })) return false;
-    exact_up_to_ = states + extra;
+// It also passes if there is no time for it, but then proves nothing.
+bool EquivalenceOracle::passes_proof(Id extra_states) {
+  found_ = oracle_.conflict(*hypothesis_);
+  if (found_) return false;
+  const auto suite = missing_tests(*hypothesis_, extra_states, oracle_.tree(), reset_cost_, oracle_.budget());
+  if (evidence_.exact_up_to && oracle_.budget().limited() &&
+      seconds_for(suite->estimate()) > kTimeMargin * oracle_.budget().seconds_left()) {
+    evidence_.hurried = true;
+    return true;
   }
+  std::vector<Query> batch;
+  const bool whole = suite->for_each([&](WordView test) {
+    batch.push_back({{test.begin(), test.end()}, hypothesis_->run(test)});
+    return batch.size() < kProofBatch || passes(std::exchange(batch, {}));
+  });
+  if (!whole || !passes(batch)) return false;
+  evidence_.exact_up_to = hypothesis_->state_count() + extra_states;
   return true;
 }
 

@@ -7,8 +7,9 @@
 namespace misstep {
 namespace {
 
-/// By style, the mean number of steps between two identifications.
-constexpr std::array<double, kStyleCount> kWander = {4, 5, 4, 8, 6, 6};
+/// By style that wanders, the mean number of steps between two identifications.
+constexpr std::array<double, 6> kWander = {4, 5, 4, 8, 6, 6};
+constexpr std::size_t kStatesInSight = 64;
 /// In every style, this share of steps takes any input.
 constexpr double kStrayShare = 0.2;
 /// How many draws are made to find a better one.
@@ -28,7 +29,9 @@ void TestWriter::aim_at(const TestTarget& target, const Budget& budget) {
                      [](const Word& a, const Word& b) { return a.size() > b.size(); });
   }
   effects_.assign(states, {});
+  repeats_.reset();
   starts_.resize(states);
+  met_in_.resize(states);
   visits_.resize(std::min(kMostCounters, (target.transition_count() + 1) * machine().input_count()));
 }
 
@@ -91,11 +94,11 @@ void TestWriter::choose_few_inputs() {
   for (int more = 0; more < 2; ++more) few_inputs_.push_back(random_.below(machine().input_count()));
 }
 
-Input TestWriter::draw_by_effect() {
-  auto& [inputs, starts] = effects_[state_];
+const TestWriter::Effects& TestWriter::effects_of(State state) {
+  auto& [inputs, starts] = effects_[state];
   if (inputs.empty()) {
     const auto effect = [&](Input input) {
-      const auto [output, to] = machine().move(state_, input);
+      const auto [output, to] = machine().move(state, input);
       return std::pair(to, target_->is_sink(to) ? kNone : output);
     };
     inputs.resize(machine().input_count());
@@ -106,6 +109,11 @@ Input TestWriter::draw_by_effect() {
     }
     starts.push_back(machine().input_count());
   }
+  return effects_[state];
+}
+
+Input TestWriter::draw_by_effect() {
+  const auto& [inputs, starts] = effects_of(state_);
   const Id group = random_.below(starts.size() - 1);
   return inputs[starts[group] + random_.below(starts[group + 1] - starts[group])];
 }
@@ -165,25 +173,150 @@ void TestWriter::identify() {
   for (const Input input : words[choice]) append(input);
 }
 
-const Word& TestWriter::write(Style style) {
+double TestWriter::long_enough() const { return 2 * (static_cast<double>(test_.size()) + reset_cost_) + 6; }
+
+void TestWriter::pay_for_reset() {
+  while (static_cast<double>(test_.size()) < 2 * reset_cost_ && !stuck()) wander(Style::kEffects);
+}
+
+void TestWriter::write_wandering(Style style) {
   if (style == Style::kSuspect) {
     start_at_suspect();
   } else {
     start_at_any_state();
   }
   if (style == Style::kFewInputs) choose_few_inputs();
-  const double enough = 2 * (static_cast<double>(test_.size()) + reset_cost_) + 6;
+  const double enough = long_enough();
   do {
     wander(style);
     identify();
   } while (static_cast<double>(test_.size()) < enough && !stuck());
-  return test_;
 }
 
-const Word& TestWriter::write_repetition(State state, Input input) {
-  start_at(state);
-  for (int time = 0; time < kRepetitions; ++time) append(input);
+void TestWriter::look_around() {
+  ways_.assign(1, {state_, kNone, kNone});
+  met_in_[state_] = ++search_;
+  for (Id at = 0; at < ways_.size() && ways_.size() < kStatesInSight; ++at) {
+    const State from = ways_[at].state;
+    const auto& [inputs, starts] = effects_of(from);
+    const std::size_t groups = starts.size() - 1;
+    const Id first = random_.below(groups);
+    for (std::size_t turn = 0; turn < groups; ++turn) {
+      const std::size_t group = (first + turn) % groups;
+      const State to = machine().move(from, inputs[starts[group]]).to;
+      if (target_->is_sink(to) || std::exchange(met_in_[to], search_) == search_) continue;
+      ways_.push_back({to, at, inputs[starts[group] + random_.below(starts[group + 1] - starts[group])]});
+    }
+  }
+}
+
+void TestWriter::take_way(Id way) {
+  if (way == 0) return;
+  take_way(ways_[way].before);
+  append(ways_[way].input);
+}
+
+void TestWriter::write_journey() {
+  std::pair<State, Input> suspect = target_->draw_suspect(random_);
+  for (int draws = 0; draws < kDraws && target_->is_sink(machine().move(suspect.first, suspect.second).to);
+       ++draws)
+    suspect = target_->draw_suspect(random_);
+  start_at(suspect.first);
+  append(suspect.second);
+  const double enough = long_enough();
+  do {
+    look_around();
+    const Id way = random_.below(ways_.size());
+    take_way(std::max(way, random_.below(ways_.size())));
+    while (random_.chance(0.5)) append(draw(Style::kEffects));
+    identify();
+    if (!stuck()) append(draw(Style::kEffects));
+  } while (static_cast<double>(test_.size()) < enough && !stuck());
+}
+
+// A system with a flag or a counter has the same hidden twin in many states. Recent mistakes are preferred.
+void TestWriter::write_echo() {
+  Id age = random_.below(mistakes_.size());
+  while (random_.chance(0.7)) age = random_.below(age + 1);
+  const Mistake& mistake = mistakes_[mistakes_.size() - 1 - age];
+  const WordView word = mistake.word;
+  state_ =
+      machine().after(word.first(random_.chance(0.5) ? mistake.wrong : random_.below(mistake.wrong + 1)));
+  while (random_.chance(0.6)) state_ = machine().move(state_, draw_by_effect()).to;
+  start_at(state_);
+  append(random_.chance(0.7) ? word[mistake.wrong] : draw_by_effect());
+
+  WordView ending = word.subspan(mistake.wrong + 1);
+  if (random_.chance(0.6)) {
+    Word path{machine().after(word.first(mistake.wrong + 1))};
+    for (std::size_t at = 0; at + 1 < ending.size(); ++at)
+      path.push_back(machine().move(path.back(), ending[at]).to);
+    look_around();
+    const auto meeting = std::ranges::find_first_of(ways_, path, {}, &Way::state);
+    if (meeting != ways_.end()) {
+      take_way(meeting - ways_.begin());
+      ending = ending.subspan(std::ranges::find(path, meeting->state) - path.begin());
+    }
+  }
+  for (const Input input : ending) append(input);
+  pay_for_reset();
+}
+
+// One test for each cycle that an input goes round, unless that is a sink.
+void TestWriter::list_repeats() {
+  if (repeats_) return;
+  const Id inputs = machine().input_count();
+  std::vector<std::size_t> order(target_->transition_count());
+  std::iota(order.begin(), order.end(), 0);
+  random_.shuffle(order);
+  std::vector<bool> taken(order.size());
+  PairCounts kinds(order.size());
+  std::vector<std::size_t> first;
+  repeats_.emplace();
+  for (const std::size_t start : order) {
+    const Input input = start % inputs;
+    State state = start / inputs;
+    if (taken[start]) continue;
+    for (int time = 0; time < kRepetitions && !taken[target_->transition(state, input)]; ++time) {
+      taken[target_->transition(state, input)] = true;
+      state = machine().move(state, input).to;
+    }
+    if (target_->is_sink(state) && machine().state_count() > 1) continue;
+    (kinds(input, machine().move(state, input).output)++ == 0 ? first : *repeats_).push_back(start);
+  }
+  later_repeats_ = repeats_->size();
+  repeats_->insert(repeats_->end(), first.begin(), first.end());
+}
+
+std::size_t TestWriter::repeats_left() {
+  list_repeats();
+  return repeats_->size();
+}
+
+std::size_t TestWriter::kinds_of_repeats_left() {
+  const std::size_t left = repeats_left();
+  return left - std::min(left, later_repeats_);
+}
+
+void TestWriter::write_repeats() {
+  const std::size_t start = repeats_->back();
+  repeats_->pop_back();
+  start_at(start / machine().input_count());
+  for (int time = 0; time < kRepetitions; ++time) append(start % machine().input_count());
   identify();
+  pay_for_reset();
+}
+
+const Word& TestWriter::write(Style style) {
+  if (style == Style::kEchoes && !mistakes_.empty()) {
+    write_echo();
+  } else if (style == Style::kRepeats && repeats_left() > 0) {
+    write_repeats();
+  } else if (style >= Style::kJourneys) {
+    write_journey();
+  } else {
+    write_wandering(style);
+  }
   return test_;
 }
 

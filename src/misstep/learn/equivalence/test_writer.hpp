@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "misstep/identify/identifiers.hpp"
@@ -17,8 +19,11 @@ enum class Style {
   kFewInputs,  ///< keeps to the inputs that reach and identify its first state, and two more
   kOnward,     ///< stays out of sinks
   kPhrases,    ///< strings pieces of access words together, as a second handshake repeats the first
+  kJourneys,   ///< goes from a suspect transition straight to a far state, where a hidden twin may show
+  kEchoes,     ///< makes the mistake of an earlier counterexample in a state nearby, and ends as that did
+  kRepeats,    ///< gives one input 33 times, since systems count retries and ticks
 };
-inline constexpr std::size_t kStyleCount = 6;
+inline constexpr std::size_t kStyleCount = 9;
 
 /// Writes random tests for a series of hypotheses. A test goes to a state, and then takes turns at wandering
 /// and at identifying the state reached, until it has paid for its reset and access word or is in a sink.
@@ -33,8 +38,15 @@ class TestWriter {
 
   /// Valid until the next call.
   [[nodiscard]] const Word& write(Style style);
-  /// Goes to `state`, gives `input` 33 times, and identifies the state reached. Valid until the next call.
-  [[nodiscard]] const Word& write_repetition(State state, Input input);
+  /// How many tests of `kRepeats` it takes until each input has been repeated with each output that it has,
+  /// and until it has been in every state.
+  [[nodiscard]] std::size_t kinds_of_repeats_left();
+  [[nodiscard]] std::size_t repeats_left();
+
+  /// Keeps a counterexample for `kEchoes`. Its input at `wrong` took a wrong transition.
+  void remember(Word counterexample, std::size_t wrong) {
+    mistakes_.push_back({std::move(counterexample), wrong});
+  }
 
  private:
   /// A state's inputs, in groups that have the same effect.
@@ -43,6 +55,28 @@ class TestWriter {
     std::vector<Id> starts;  // of the groups, and last the end
   };
 
+  struct Mistake {
+    Word word;
+    std::size_t wrong;
+  };
+  /// A state that a breadth-first search has met.
+  struct Way {
+    State state;
+    Id before;  // in `ways_`
+    Input input;
+  };
+
+  const Effects& effects_of(State state);
+  /// Fills `ways_` with the states nearest to the end of the test, but for sinks.
+  void look_around();
+  void take_way(Id way);
+  void write_journey();
+  void write_echo();
+  void list_repeats();
+  void write_repeats();
+  void write_wandering(Style style);
+  [[nodiscard]] double long_enough() const;
+  void pay_for_reset();
   void start_at(State state);
   void start_at_any_state();
   void start_at_suspect();
@@ -64,15 +98,21 @@ class TestWriter {
   Random& random_;
   std::vector<std::uint8_t> visits_;
   std::vector<Id> starts_;  // by state: how many tests began there
+  std::vector<Mistake> mistakes_;
 
   const TestTarget* target_ = nullptr;
-  Identifiers identifiers_;       // longest first
-  std::vector<Effects> effects_;  // filled on demand
+  Identifiers identifiers_;                          // longest first
+  std::vector<Effects> effects_;                     // filled on demand
+  std::optional<std::vector<std::size_t>> repeats_;  // the transitions to start from, the next one last
+  std::size_t later_repeats_ = 0;                    // those whose input and output another has too
 
   Word test_;
   State state_ = 0;
   std::size_t last_transition_ = 0;  // counted from 1; 0 after the reset
   Word few_inputs_;
+  std::vector<Way> ways_;
+  std::vector<std::uint64_t> met_in_;  // by state
+  std::uint64_t search_ = 0;
 };
 
 }  // namespace misstep
