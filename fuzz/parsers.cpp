@@ -22,8 +22,8 @@
 #include "misstep/formats/log/timestamp.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/formats/mscgen.hpp"
+#include "misstep/formats/nets/net_file.hpp"
 #include "misstep/formats/nusmv/smv.hpp"
-#include "misstep/formats/pnml.hpp"
 #include "misstep/formats/runs.hpp"
 #include "misstep/oracle/answer_cache.hpp"
 #include "misstep/reduce/reduce.hpp"
@@ -209,7 +209,7 @@ const std::map<std::string, Parser>& parsers() {
       {"mscgen", round_trip(read_mscgen, write_mscgen)},
       {"pattern", read_with_pattern},
       {"plantuml", model_named("file.puml")},
-      {"pnml", [](auto bytes) { std::ignore = read_pnml(as_file(bytes)); }},
+      {"pnml", [](auto bytes) { std::ignore = read_net(as_file(bytes)); }},
       {"reduce", reduce_by_chance},
       {"regex", of_text([](auto text) { std::ignore = parse_regex(text, {"file"}); })},
       {"runs", read_all_runs},

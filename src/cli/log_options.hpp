@@ -20,6 +20,7 @@ class LogArguments {
  private:
   LogOptions log_{.encoding = "UTF-8"};
   std::string header_;
+  std::string quotes_;
 };
 
 /// Reads logs, and tells the user what the readers skipped or had to assume.

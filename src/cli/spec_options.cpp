@@ -14,11 +14,20 @@ void SpecOptions::declare(Options& options) {
   options.add("--ltl TEXT", ltl_, "The specification, as a formula: 'G (open -> F close)'");
   options.choice("--match WHAT", match_, {"inputs", "outputs", "both"},
                  "What the events are, for a machine with outputs; both is written coin/beep");
+  options.add("--initial MARKING", net_.initial, "A net's initial marking, by its places: start,free=2");
+  options.add("--final MARKING", net_.finals, "A final marking of a net, likewise");
+  options.add("--silent NAME", net_.silent, "A transition or task that no log shows; NAME may end in *");
+  options.add("--process NAME", net_.process, "The process or pool of a BPMN file that has several");
 }
 
 Specification SpecOptions::read(const std::string& path) const {
   if (int{!path.empty()} + int{regex_.has_value()} + int{ltl_.has_value()} != 1) {
     throw UsageError("give one specification: a file, --regex TEXT or --ltl TEXT");
+  }
+  if (!net_.empty()) {
+    if (has_text())
+      throw UsageError("--initial, --final, --silent and --process are for a net in PNML or BPMN");
+    return {path, read_net(path, net_)};
   }
   if (regex_) return {"--regex", parse_regex(*regex_, {"--regex", 1})};
   if (ltl_) return {"--ltl", parse_formula(*ltl_, {"--ltl", 1})};

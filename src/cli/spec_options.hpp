@@ -4,11 +4,13 @@
 #include <string>
 
 #include "cli/options.hpp"
+#include "misstep/formats/nets/net_file.hpp"
 #include "misstep/spec/specification.hpp"
 
 namespace misstep::cli {
 
-/// `--regex`, `--ltl` and `--match`. The command declares the argument that names a file.
+/// `--regex`, `--ltl`, `--match` and the options for nets. The command declares the argument that names a
+/// file.
 class SpecOptions {
  public:
   void declare(Options& options);
@@ -25,6 +27,7 @@ class SpecOptions {
   std::optional<std::string> regex_;
   std::optional<std::string> ltl_;
   std::string match_;
+  NetOptions net_;
 };
 
 }  // namespace misstep::cli

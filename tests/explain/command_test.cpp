@@ -136,6 +136,61 @@ TEST(ExplainCommand, PointsOutANameThatIsNearlyRight) {
   EXPECT_THAT(run.err, HasSubstr(R"(the log has "Close." for "close")"));
 }
 
+TEST(ExplainCommand, GivesNoPassThatRestsOnAMistypedName) {
+  const auto run = [](const char* formula, Words options = {}) {
+    options.insert(options.begin(), {"explain", "--ltl", formula, "-"});
+    return run_misstep(options, "request request phase1");
+  };
+  for (const char* const typo :
+       {"G (reqest -> F reply)", "G (Request -> F reply)", "G (reqeust -> F reply)"}) {
+    EXPECT_EQ(run(typo).status, 2) << typo;
+    EXPECT_THAT(run(typo).err, HasSubstr("give --allow-absent"));
+    EXPECT_EQ(run(typo, {"--follow"}).status, 2);
+    EXPECT_EQ(run(typo, {"--allow-absent"}).status, 0);
+  }
+  const Outcome clean = run("G !error & G !phase2");
+  EXPECT_EQ(clean.status, 0);
+  EXPECT_THAT(clean.out, HasSubstr("The formula names events that the log never has: error, phase2"));
+  EXPECT_EQ(explain_trace("open close?", "open Close Close", {"--ignore-unknown"}).status, 2);
+}
+
+TEST(ExplainCommand, LetsACaseBeginMidway) {
+  EXPECT_EQ(explain_trace("a b c d", "c d", {"--midway"}).field("/distance"), "0");
+  EXPECT_EQ(first_edits(explain_trace("a b c d e", "b c e", {"--midway"})),
+            R"([{"op":"insert","at":2,"event":"d","line":1}])");
+  EXPECT_EQ(run_misstep({"explain", "--ltl", "!ship W pay", "-", "--midway"}, "ship").status, 0);
+}
+
+TEST(ExplainCommand, NamesTheSilentTransitionsOfARun) {
+  const Words words{"explain", kProcess, "-", "--silent", "pay", "--show-silent"};
+  EXPECT_THAT(run_misstep(words, "receive pack ship").out,
+              HasSubstr("run: receive, (split), pack, (pay), ship\n"));
+  const Files files;
+  const std::string model =
+      files.add("a.dot", "digraph { __start0 -> p; p -> q; q -> r [label=a]; r [shape=doublecircle] }");
+  EXPECT_EQ(run_misstep({"explain", model, "-", "--show-silent", "--json"}, "a a")
+                .field("/cases/0/explanations/0/run"),
+            R"([{"silent":"p → q"},{"event":"a"}])");
+}
+
+TEST(ExplainCommand, RoundsTheFitnessRightly) {
+  EXPECT_THAT(run_misstep({"explain", "--regex", "a b c d e", "-"}, "a").out, HasSubstr("fitness 0.200"));
+}
+
+TEST(ExplainCommand, GivesEachCaseItsOwnNameInJunit) {
+  const Files files;
+  const std::string trace =
+      "<trace><string key='concept:name' value='t'/><event><string key='concept:name' "
+      "value='a'/></event></trace>";
+  run_misstep({"explain", "--regex", "a", files.add("a.xes", "<log>" + trace + trace + "</log>"), "--junit",
+               files.path("j.xml")});
+  EXPECT_THAT(read_bytes(files.path("j.xml")), HasSubstr("name=\"t (2)\""));
+}
+
+TEST(ExplainCommand, SaysSoIfTheLogComesFirst) {
+  EXPECT_THAT(run_misstep({"explain", kOrders, kProcess}).err, HasSubstr("give the specification first"));
+}
+
 TEST(ExplainCommand, SkipsARowWithoutACaseOnlyIfItsEventIsForeign) {
   const Words columns{"--format", "csv", "--event", "1", "--case", "2"};
   EXPECT_EQ(explain_trace("open close", "open,1\nheartbeat\nclose,1\n", columns).field("/skipped_lines"),

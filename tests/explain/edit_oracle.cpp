@@ -52,12 +52,15 @@ std::optional<std::uint64_t> distance(StateSpace& space, WordView trace, const E
     const auto step = [&, so_far = cost](std::optional<Cost> price, std::size_t next, State to) {
       if (price && next <= trace.size()) waiting.emplace(so_far + *price, next, to);
     };
-    step(rules.price(EditOp::kDelete), at + 1, state);
+    if (!ended) step(rules.price(EditOp::kDelete, trace[at]), at + 1, state);
     space.moves(state, moves);
     for (const StateSpace::Move& move : moves) {
-      step(move.event == kNone || (ended && rules.prefix) ? 0 : rules.price(EditOp::kInsert), at, move.to);
+      step(move.event == kNone || (ended && rules.prefix) ? 0 : rules.price(EditOp::kInsert, move.event), at,
+           move.to);
       if (ended || move.event == kNone) continue;
-      step(move.event == trace[at] ? 0 : rules.price(EditOp::kSubstitute), at + 1, move.to);
+      const auto swap =
+          std::max(rules.price(EditOp::kSubstitute, trace[at]), rules.price(EditOp::kSubstitute, move.event));
+      step(move.event == trace[at] ? 0 : swap, at + 1, move.to);
     }
   }
   return std::nullopt;
@@ -91,7 +94,7 @@ void expect_cheapest(const Explained& found, StateSpace& space, WordView trace, 
   const Explanation& first = found.explanations[0];
   EXPECT_EQ(first.cost, *least);
   std::uint64_t paid = 0;
-  for (const Edit& edit : first.edits) paid += rules.price(edit.op).value();
+  for (const Edit& edit : first.edits) paid += price_of(edit, trace, rules);
   EXPECT_EQ(paid, *least);
   EXPECT_TRUE(accepts(space, corrected(trace, first.edits), rules.prefix));
 }

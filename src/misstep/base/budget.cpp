@@ -34,6 +34,12 @@ Budget Budget::at_most(double seconds) const {
   return shorter;
 }
 
+Budget Budget::shared_by(std::size_t parts) const {
+  Budget share = *this;
+  share.bytes_ /= parts;
+  return share;
+}
+
 Budget Budget::untimed() const {
   Budget longer = *this;
   longer.deadline_ = kForever;

@@ -44,6 +44,8 @@ class Budget {
   [[nodiscard]] Budget under(Supervisor& supervisor) const;
   /// The same budget, ending after `seconds` at the latest.
   [[nodiscard]] Budget at_most(double seconds) const;
+  /// The same budget with one of that many `parts` of its memory.
+  [[nodiscard]] Budget shared_by(std::size_t parts) const;
   /// The same budget without its deadline. It can still be cancelled.
   [[nodiscard]] Budget untimed() const;
 

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <simdjson.h>
 #include <unicode/ucnv.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <array>
@@ -31,6 +32,13 @@ std::size_t count_lines(std::string_view text) {
     lines += in_run;
   }
   return lines + static_cast<std::size_t>(std::ranges::count(text, '\n'));
+}
+
+/// `text` without the start of a UTF-8 character that it ends in.
+std::string_view whole_characters(std::string_view text) {
+  auto length = static_cast<std::int32_t>(text.size());
+  U8_TRUNCATE_IF_INCOMPLETE(text.data(), 0, length);
+  return text.substr(0, static_cast<std::size_t>(length));
 }
 
 template <class Reader>
@@ -110,8 +118,8 @@ std::string_view ByteReader::next() {
 }
 
 struct TextReader::Decoder {
-  Decoder(const std::string& file, const std::string& encoding)
-      : path(file), bytes(file), input(bytes.next()) {
+  Decoder(std::string file, const std::string& encoding, std::function<std::string_view()> source)
+      : path(std::move(file)), next_bytes(std::move(source)), input(next_bytes()) {
     UErrorCode status = U_ZERO_ERROR;
     std::int32_t mark = 0;
     const char* const marked = ucnv_detectUnicodeSignature(
@@ -123,13 +131,14 @@ struct TextReader::Decoder {
     ucnv_setToUCallBack(from.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
     if (U_FAILURE(status) != 0) throw UsageError(fmt::format("{} is not a known encoding", excerpt(name)));
     unchanged = name == "UTF-8";
-    advice = encoding.empty() ? "" : ", or name its --encoding";
+    advice = encoding.empty() ? "" : ", or name its `encoding`";
   }
 
   std::string_view next();
+  void fetch();
 
   std::string path;
-  ByteReader bytes;
+  std::function<std::string_view()> next_bytes;
   std::string_view input;
   std::string name;
   icu::LocalUConverterPointer from;
@@ -141,22 +150,41 @@ struct TextReader::Decoder {
   std::size_t line = 1;
   const char* advice = "";
   bool unchanged = false;  // every piece so far was whole UTF-8, and was handed on without a copy
+  std::string joined;      // a character that was cut in two, and the bytes after it
   std::optional<bool> ends_lines_by_cr;
   std::string with_line_feeds;
 };
 
 TextReader::TextReader(const std::string& path, const std::string& encoding)
-    : decoder_(std::make_unique<Decoder>(path, encoding)) {}
+    : TextReader(path, encoding, [bytes = std::make_shared<ByteReader>(path)] { return bytes->next(); }) {}
+
+TextReader::TextReader(const std::string& path, const std::string& encoding,
+                       std::function<std::string_view()> next_bytes)
+    : decoder_(std::make_unique<Decoder>(path, encoding, std::move(next_bytes))) {}
+
+TextReader::TextReader(TextReader&& other) noexcept = default;
 
 TextReader::~TextReader() = default;
 
+void TextReader::Decoder::fetch() {
+  if (input.empty()) input = next_bytes();
+  while (unchanged && !input.empty() && whole_characters(input).empty()) {
+    std::string cut(input);
+    const std::string_view more = next_bytes();
+    input = joined = std::move(cut.append(more));
+    unchanged = !more.empty();
+  }
+}
+
 std::string_view TextReader::Decoder::next() {
   for (;;) {
-    if (input.empty()) input = bytes.next();
-    unchanged = unchanged && simdjson::validate_utf8(input.data(), input.size());
+    fetch();
+    const std::string_view whole = whole_characters(input);
+    unchanged = unchanged && simdjson::validate_utf8(whole.data(), whole.size());
     if (unchanged) {
-      line += count_lines(input);
-      return std::exchange(input, {});
+      line += count_lines(whole);
+      input.remove_prefix(whole.size());
+      return whole;
     }
     const bool last = input.empty();
     const char* const first = last ? "" : input.data();
@@ -188,6 +216,8 @@ std::string_view TextReader::next() {
 
 LineReader::LineReader(const std::string& path, const std::string& encoding)
     : path_(path), text_(path, encoding) {}
+
+LineReader::LineReader(std::string path, TextReader text) : path_(std::move(path)), text_(std::move(text)) {}
 
 bool LineReader::next(std::string_view& line) {
   joined_.clear();

@@ -35,6 +35,10 @@ class ByteReader {
 class TextReader {
  public:
   explicit TextReader(const std::string& path, const std::string& encoding = "");
+  /// Of the bytes that `next_bytes` gives, as `ByteReader::next` does. `path` is for messages.
+  TextReader(const std::string& path, const std::string& encoding,
+             std::function<std::string_view()> next_bytes);
+  TextReader(TextReader&& other) noexcept;
   TextReader(const TextReader&) = delete;
   TextReader& operator=(const TextReader&) = delete;
   ~TextReader();
@@ -53,6 +57,7 @@ class LineReader {
   static constexpr std::size_t kMaxLine = std::size_t{256} << 20;
 
   explicit LineReader(const std::string& path, const std::string& encoding = "");
+  LineReader(std::string path, TextReader text);
 
   /// Sets `line`, valid until the next call, or returns false at the end.
   bool next(std::string_view& line);

@@ -7,7 +7,9 @@
 
 #include "misstep/base/text.hpp"
 #include "misstep/explain/best_first/conjuncts.hpp"
+#include "misstep/explain/event_names.hpp"
 #include "misstep/explain/make_search.hpp"
+#include "misstep/explain/pricing.hpp"
 
 namespace misstep {
 namespace {
@@ -15,19 +17,23 @@ namespace {
 /// Explains variants, one at a time, with a search of its own.
 class VariantExplainer {
  public:
-  VariantExplainer(const Inquiry& inquiry, const ExplainOptions& options, const Budget& budget)
+  VariantExplainer(const Inquiry& inquiry, const Pricing& pricing, const ExplainOptions& options,
+                   const Budget& budget)
       : inquiry_(inquiry),
+        pricing_(pricing),
         options_(options),
         budget_(budget),
         by_inputs_(inquiry.specification().match == Match::kOutputs),
-        search_(make_search(inquiry.specification(), {options.rules, by_inputs_, options.max_work})) {
-    if (const Formula* formula = inquiry.specification().formula())
+        search_(make_search(pricing.specification(), {pricing.rules(), by_inputs_, options.max_work})) {
+    if (const Formula* formula = pricing.specification().formula();
+        formula != nullptr && !options.rules.midway)
       conjuncts_.emplace(*formula, options.rules.prefix);
+    if (options.show_silent) silent_.emplace(inquiry.specification(), options.rules);
   }
 
   void explain(Variant& variant) {
     const Log::Case& of = inquiry_.log().cases[variant.first_case];
-    const WordView trace = inquiry_.searched(of, copy_);
+    const WordView trace = pricing_.searched(of, copy_);
     skips_events_ = trace.size() < of.size;
     const auto spelled = [&](const Explanation& explanation) { return spell(of, explanation); };
     static_cast<Explained&>(variant) =
@@ -36,6 +42,7 @@ class VariantExplainer {
                        : search_->explain(trace, options_.top, budget_);
     if (variant.optimal && variant.distance()) variant.lower_bound = *variant.distance();
     if (conjuncts_) name_conjuncts(trace, variant);
+    if (silent_) find_runs(trace, variant);
     for (Explanation& explanation : variant.explanations) place_in_case(of, explanation.edits);
   }
 
@@ -46,6 +53,15 @@ class VariantExplainer {
         variant.serves.push_back(conjuncts_->served(trace, each.edits, budget_));
     } catch (const OutOfBudget&) {
       variant.serves.clear();
+    }
+  }
+
+  void find_runs(WordView trace, Variant& variant) {
+    try {
+      for (const Explanation& each : variant.explanations)
+        variant.runs.push_back(silent_->run_of(corrected(trace, each.edits), options_.max_work, budget_));
+    } catch (const OutOfBudget&) {
+      variant.runs.clear();
     }
   }
 
@@ -61,7 +77,7 @@ class VariantExplainer {
         ++searched;
       }
       edit.at = at;
-      if (edit.op == EditOp::kDelete) edit.event = inquiry_.event_at(of, at);
+      edit.event = edit.op == EditOp::kDelete ? inquiry_.event_at(of, at) : pricing_.original(edit.event);
     }
   }
 
@@ -72,11 +88,13 @@ class VariantExplainer {
   }
 
   const Inquiry& inquiry_;
+  const Pricing& pricing_;
   const ExplainOptions& options_;
   const Budget& budget_;
   bool by_inputs_;
   std::unique_ptr<EditSearch> search_;
   std::optional<Conjuncts> conjuncts_;
+  std::optional<SilentSteps> silent_;
   Word copy_;
   bool skips_events_ = false;  // in the case at hand
 };
@@ -97,14 +115,14 @@ void find_variants(const Log& log, ExplainedCases& result) {
 
 /// A search remembers earlier traces, which can sway a tie. So that the same call gives the same answer, each
 /// job has a fixed share of them.
-void explain_variants(const Inquiry& inquiry, const ExplainOptions& options, const Budget& budget,
-                      std::vector<Variant>& variants) {
+void explain_variants(const Inquiry& inquiry, const Pricing& pricing, const ExplainOptions& options,
+                      const Budget& budget, std::vector<Variant>& variants) {
   const std::size_t jobs = std::max<std::size_t>(1, std::min<std::size_t>(options.jobs, variants.size()));
-  const Budget share(budget.seconds_left(), budget.memory() / jobs);
+  const Budget share = budget.shared_by(jobs);
   std::atomic<bool> failed = false;
   const auto work = [&](std::size_t job) {
     try {
-      VariantExplainer explainer(inquiry, options, share);
+      VariantExplainer explainer(inquiry, pricing, options, share);
       for (std::size_t at = job; at < variants.size() && !failed; at += jobs) {
         if (job == 0)
           budget.progress([&] { return grouped(at) + " of " + counted(variants.size(), "distinct trace"); });
@@ -131,6 +149,28 @@ std::vector<Id> cheapest_to_mend(const ExplainedCases& result, std::uint64_t cou
   std::ranges::stable_sort(cases, {}, distance);
   cases.resize(cases.size() < count ? 0 : count);
   return cases;
+}
+
+double fitness_of(const Inquiry& inquiry, const Pricing& pricing, const std::vector<Variant>& variants) {
+  // An event of the log counts for what it costs to be rid of it.
+  const EditOp removal = pricing.rules().price(EditOp::kDelete) ? EditOp::kDelete : EditOp::kSubstitute;
+  double kept = 0;
+  double edited = 0;
+  for (const Variant& variant : variants) {
+    const Log::Case& of = inquiry.log().cases[variant.first_case];
+    double all = of.size;
+    if (!pricing.rules().event_prices.empty()) {
+      for (const Id event : inquiry.log().trace(of)) all += pricing.weight(removal, event) - 1;
+    }
+    (variant.explanations.empty() ? edited : kept) += all * variant.cases;
+    if (variant.explanations.empty()) continue;
+    for (const Edit& edit : variant.explanations[0].edits) {
+      const Id found = edit.op == EditOp::kInsert ? edit.event : inquiry.event_at(of, edit.at);
+      edited += std::max(pricing.weight(edit.op, edit.event), pricing.weight(edit.op, found)) * variant.cases;
+      if (edit.op != EditOp::kInsert) kept -= pricing.weight(removal, found) * variant.cases;
+    }
+  }
+  return edited == 0 ? 1 : std::max(kept, 0.0) / (kept + edited);
 }
 
 void sum_up(const ExplainOptions& options, ExplainedCases& result) {
@@ -167,23 +207,51 @@ Conformance Variant::conformance() const {
 }
 
 void check_options(const ExplainOptions& options) {
-  if (options.top == 0) throw UsageError("--top must be at least 1");
+  if (options.top == 0) throw UsageError("`top` must be at least 1");
   if (options.at_most && options.at_least > options.at_most)
-    throw UsageError("--at-least is above --at-most");
+    throw UsageError("`at_least` is above `at_most`");
   if (!std::ranges::max(options.rules.prices)) throw UsageError("allow at least one kind of edit");
-  for (const std::optional<Cost> price : options.rules.prices) {
+  std::vector<std::optional<Cost>> prices(options.rules.prices.begin(), options.rules.prices.end());
+  for (const EditRules::NamedPrice& named : options.rules.named_prices) prices.emplace_back(named.price);
+  for (const std::optional<Cost> price : prices) {
     if (price == 0U || price > EditRules::kMaxPrice) {
       throw UsageError("the price of an edit must be from 1 to " + grouped(EditRules::kMaxPrice));
     }
   }
 }
 
+void check_can_end(const Specification& specification, bool prefix, const Budget& budget) {
+  const PetriNet* const net = specification.net();
+  if (net == nullptr) return;
+  if (net->finals.empty() && !prefix) {
+    throw InputError(
+        {specification.name},
+        "the net has no final marking, and no single place that no arc leaves; give one as in `final "
+        "done`, or `prefix` to let a case stop anywhere");
+  }
+  NetSpace space(*net);
+  try {
+    if (Liveness(space).can_finish(space.start(), budget)) return;
+  } catch (const OutOfBudget&) {
+    return;  // the searches say so, if it matters
+  }
+  throw InputError(
+      {specification.name},
+      "no run can come to its end, so no log could conform; look for a join that waits for ever, or for "
+      "tokens that the final marking leaves over");
+}
+
 ExplainedCases explain_cases(const Inquiry& inquiry, const ExplainOptions& options, const Budget& budget) {
   check_options(options);
+  check_can_end(inquiry.specification(), options.rules.prefix, budget);
+  const Pricing pricing(inquiry, options.rules);
   ExplainedCases result;
   find_variants(inquiry.log(), result);
-  explain_variants(inquiry, options, budget, result.variants);
+  explain_variants(inquiry, pricing, options, budget, result.variants);
   sum_up(options, result);
+  result.fitness = fitness_of(inquiry, pricing, result.variants);
+  if (result.verdict == Conformance::kConforms && !options.allow_absent)
+    refuse_near_misses(inquiry.misspelt_events(), inquiry.log().files.front().path);
   return result;
 }
 

@@ -5,6 +5,7 @@
 
 #include "misstep/explain/inquiry.hpp"
 #include "misstep/explain/legal.hpp"
+#include "misstep/explain/silent_steps.hpp"
 
 namespace misstep {
 
@@ -18,6 +19,9 @@ struct ExplainOptions {
   /// Bounds on the number of cases that conform. Without either, all must.
   std::optional<std::uint64_t> at_least;
   std::optional<std::uint64_t> at_most;
+  bool show_silent = false;  ///< whether to find `Variant::runs`
+  /// Whether a log may pass although it lacks an event and has one of nearly that name.
+  bool allow_absent = false;
 };
 
 enum class Conformance { kConforms, kDeviates, kUndecided };
@@ -29,6 +33,9 @@ struct Variant : Explained {
   Id cases = 0;
   /// For a formula: by explanation and edit, the conjuncts that would be broken without it.
   std::vector<std::vector<Word>> serves;
+  /// Under `show_silent`: by explanation, a run that shows the corrected trace. Empty if none was found in
+  /// time.
+  std::vector<std::vector<NamedStep>> runs;
 
   [[nodiscard]] Conformance conformance() const;
   /// The cost of the cheapest explanation found.
@@ -45,6 +52,10 @@ struct ExplainedCases {
   std::uint64_t lower_bound = 0;
   std::uint64_t conforming = 0;
   std::uint64_t undecided = 0;
+  /// The share of steps that needed no edit, where a step is an event of the log or an inserted one. A case
+  /// without an explanation has no such step. An event whose price is five times the usual one counts five
+  /// times.
+  double fitness = 1;
   /// If fewer than `at_least` cases conform: the cheapest that would make up the number, if there are enough.
   std::vector<Id> cheapest_to_mend;
 };
@@ -56,5 +67,9 @@ struct ExplainedCases {
 
 /// Throws `UsageError` unless some edit is allowed, and all prices and counts are in range.
 void check_options(const ExplainOptions& options);
+
+/// Throws `InputError` if `specification` is a net on which no case could end, whatever the log. Cases that
+/// are a `prefix` need no final marking.
+void check_can_end(const Specification& specification, bool prefix, const Budget& budget);
 
 }  // namespace misstep

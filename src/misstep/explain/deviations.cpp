@@ -4,8 +4,8 @@
 #include <map>
 #include <tuple>
 
+#include "misstep/explain/midway.hpp"
 #include "misstep/explain/subsets.hpp"
-#include "misstep/machine/make_space.hpp"
 
 namespace misstep {
 
@@ -39,31 +39,16 @@ std::vector<Deviation> recurring_deviations(const Inquiry& inquiry, const Explai
   return deviations;
 }
 
-double fitness(const Inquiry& inquiry, const ExplainedCases& result) {
-  std::uint64_t steps = inquiry.log().events.size();
-  std::uint64_t edited = 0;
-  for (const Variant& variant : result.variants) {
-    if (variant.explanations.empty()) {
-      edited += std::uint64_t{inquiry.log().cases[variant.first_case].size} * variant.cases;
-      continue;
-    }
-    const std::vector<Edit>& edits = variant.explanations[0].edits;
-    edited += edits.size() * variant.cases;
-    steps +=
-        static_cast<std::uint64_t>(std::ranges::count(edits, EditOp::kInsert, &Edit::op)) * variant.cases;
-  }
-  return steps == 0 ? 1 : 1 - static_cast<double>(edited) / static_cast<double>(steps);
-}
-
 struct Expectations::Walker {
-  explicit Walker(const Specification& specification) : space(make_space(specification)), subsets(*space) {}
+  Walker(const Specification& specification, bool midway)
+      : space(space_for_cases(specification, midway)), subsets(*space) {}
 
   std::unique_ptr<StateSpace> space;
   Subsets subsets;
 };
 
-Expectations::Expectations(const Inquiry& inquiry)
-    : inquiry_(inquiry), walker_(std::make_unique<Walker>(inquiry.specification())) {}
+Expectations::Expectations(const Inquiry& inquiry, bool midway)
+    : inquiry_(inquiry), walker_(std::make_unique<Walker>(inquiry.specification(), midway)) {}
 
 Expectations::~Expectations() = default;
 

@@ -22,14 +22,10 @@ struct Deviation {
 [[nodiscard]] std::vector<Deviation> recurring_deviations(const Inquiry& inquiry,
                                                           const ExplainedCases& result);
 
-/// The share of steps that needed no edit, where a step is an event of the log or an inserted one. A case
-/// without an explanation has no such step.
-[[nodiscard]] double fitness(const Inquiry& inquiry, const ExplainedCases& result);
-
 /// Finds what a specification allowed at the places of edits.
 class Expectations {
  public:
-  explicit Expectations(const Inquiry& inquiry);
+  Expectations(const Inquiry& inquiry, bool midway);
   Expectations(const Expectations&) = delete;
   Expectations& operator=(const Expectations&) = delete;
   ~Expectations();

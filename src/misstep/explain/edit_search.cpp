@@ -1,6 +1,13 @@
 #include "misstep/explain/edit_search.hpp"
 
+#include <algorithm>
+
 namespace misstep {
+
+Cost price_of(const Edit& edit, WordView trace, const EditRules& rules) {
+  const Id other = edit.op == EditOp::kSubstitute ? trace[edit.at] : edit.event;
+  return std::max(rules.price(edit.op, edit.event), rules.price(edit.op, other)).value_or(0);
+}
 
 Word corrected(WordView trace, std::span<const Edit> edits) {
   Word word;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,12 +22,28 @@ struct EditRules {
   static constexpr Cost kMaxPrice = 10'000;
 
   /// By `EditOp`: from 1 to `kMaxPrice`, or nothing if that edit is not allowed.
-  std::array<std::optional<Cost>, 3> prices{1, 1, 1};
+  using Prices = std::array<std::optional<Cost>, 3>;
+  /// What an allowed edit costs for one event. A substitution costs the higher price of its two events.
+  struct NamedPrice {
+    std::string event;
+    std::optional<EditOp> op;  ///< nothing for every edit
+    Cost price = 1;
+  };
+
+  Prices prices{1, 1, 1};
   /// The order among ties. A step that needs no edit comes before all of them.
   std::array<EditOp, 3> prefer{EditOp::kInsert, EditOp::kSubstitute, EditOp::kDelete};
   /// The trace may be unfinished: it is enough that the corrected trace can go on to an accepted one.
   bool prefix = false;
+  /// The trace may have begun before the log did, in any state that can be reached.
+  bool midway = false;
+  std::vector<NamedPrice> named_prices;  ///< a later one overrules an earlier one
+  /// The same by the numbers of a search, as `Pricing` sets them. Events past its end have the usual prices.
+  std::vector<Prices> event_prices;
 
+  [[nodiscard]] std::optional<Cost> price(EditOp op, Id event) const {
+    return (event < event_prices.size() ? event_prices[event] : prices)[static_cast<std::size_t>(op)];
+  }
   [[nodiscard]] std::optional<Cost> price(EditOp op) const { return prices[static_cast<std::size_t>(op)]; }
 };
 
@@ -77,9 +94,13 @@ class EditSearch {
   /// their `inputs` that differ. A trace that conforms comes first itself, at no cost.
   ///
   /// Events are numbered as by the specification (`StateSpace::events`, `edge_events`). The number after
-  /// its last stands for any that it does not know. Does not throw when `budget` is spent.
+  /// its last, and any other that has `event_prices`, is one that it does not know. Does not throw when
+  /// `budget` is spent.
   [[nodiscard]] virtual Explained explain(WordView trace, std::size_t top, const Budget& budget) = 0;
 };
+
+/// What `edit` to `trace` costs. It must be allowed.
+[[nodiscard]] Cost price_of(const Edit& edit, WordView trace, const EditRules& rules);
 
 /// `trace` after `edits`.
 [[nodiscard]] Word corrected(WordView trace, std::span<const Edit> edits);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -20,9 +21,15 @@ class Inquiry {
   [[nodiscard]] const Log& log() const { return log_; }
   /// What was assumed, beyond the log's own notes.
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+  /// The events that a formula names and the log never has.
+  [[nodiscard]] const std::vector<std::string>& absent_events() const { return absent_; }
+  /// The `near_misses` of events that the log never has, where the log's other events are allowed or skipped.
+  [[nodiscard]] const std::vector<std::string>& misspelt_events() const { return misspelt_; }
 
   /// The specification's events, and then the others of the log.
   [[nodiscard]] const Names& events() const { return log_.names; }
+  /// How many of those the specification names. For a formula, the next stands for all that it does not.
+  [[nodiscard]] Id named_events() const { return std::min(known_, unknown_); }
   /// The number in `events()` of a case's event.
   [[nodiscard]] Id event_at(const Log::Case& of, Id at) const { return log_.events[of.first + at]; }
   /// What a search sees for one of `events()`; `kNone` if it is skipped.
@@ -31,13 +38,14 @@ class Inquiry {
   [[nodiscard]] WordView searched(const Log::Case& of, Word& copy) const;
 
  private:
-  void note_absent_events(const Names& found);
-  void choose_match(const Model& model);
-  void number_events(const Names& known);
+  void find_absent_events(const std::vector<bool>& occurs);
+  std::vector<bool> number_events(const Names& known);
 
   Specification specification_;
   Log log_;
   std::vector<std::string> notes_;
+  std::vector<std::string> absent_;
+  std::vector<std::string> misspelt_;
   Id known_ = 0;
   Id unknown_ = kNone;
 };

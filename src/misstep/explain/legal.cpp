@@ -15,7 +15,7 @@ LegalTest legal_command(const std::string& command, const Budget& budget) {
     const Finished run = run_program({.words = {"sh", "-c", command}}, input, {.bytes = 4096}, budget);
     if (!run.exit) throw OutOfBudget(budget.reason());
     if (run.exit->status == 126 || run.exit->status == 127) {
-      throw UsageError("the command of --legal cannot be run: " + printable(trim(run.err)));
+      throw UsageError("the command of `legal` cannot be run: " + printable(trim(run.err)));
     }
     return run.ok();
   };

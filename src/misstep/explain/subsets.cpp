@@ -1,15 +1,12 @@
 #include "misstep/explain/subsets.hpp"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "misstep/base/error.hpp"
 
 namespace misstep {
-namespace {
-
-constexpr std::size_t kSubsetBytes = std::size_t{64} << 20;
-
-}  // namespace
 
 void Subsets::include(State state) {
   if (state >= included_.size()) included_.resize(2 * std::size_t{state} + 1);
@@ -37,6 +34,21 @@ Id Subsets::start() {
   return start_ = add_closure();
 }
 
+Id Subsets::set_of(WordView states) {
+  for (const State state : states) include(state);
+  return add_closure();
+}
+
+void Subsets::keep_only(std::span<Id* const> sets) {
+  const WordTable old = std::exchange(sets_, {});
+  next_ = {};
+  start_ = kNone;
+  for (Id* const set : sets) {
+    if (*set != kNone) *set = sets_.add(old[*set]);
+  }
+  room_ = std::max(room_, 2 * sets_.bytes());
+}
+
 Id Subsets::compute(Id set, Id event) {
   for (const State state : sets_[set]) {
     space_.moves(state, moves_);
@@ -52,12 +64,7 @@ Id Subsets::after(Id set, WordView word, const Budget& budget) {
   for (std::size_t at = 0; at < word.size() && set != kNone; ++at) {
     if (at % 64 == 0) {
       budget.check();
-      if (sets_.bytes() + next_.bytes() > kSubsetBytes) {
-        const WordTable old = std::exchange(sets_, {});
-        next_ = {};
-        start_ = kNone;
-        set = sets_.add(old[set]);
-      }
+      if (crowded()) keep_only(std::array{&set});
     }
     set = after(set, word[at]);
   }

@@ -15,6 +15,8 @@ class Subsets {
   explicit Subsets(StateSpace& space) : space_(space), liveness_(space) {}
 
   [[nodiscard]] Id start();
+  /// The set of `states`, and of those that silent moves lead to.
+  [[nodiscard]] Id set_of(WordView states);
   [[nodiscard]] Id after(Id set, Id event) {
     const Id* const known = next_.find(pair_key(set, event));
     return known != nullptr ? *known : compute(set, event);
@@ -29,6 +31,11 @@ class Subsets {
   /// The events after which a trace could still be finished, in order.
   [[nodiscard]] Word expected(Id set, const Budget& budget);
 
+  /// Whether the tables have grown so large that `keep_only` should be called.
+  [[nodiscard]] bool crowded() const { return sets_.bytes() + next_.bytes() > room_; }
+  /// Forgets all sets but these, and gives them new numbers.
+  void keep_only(std::span<Id* const> sets);
+
   [[nodiscard]] std::size_t bytes() const { return sets_.bytes() + next_.bytes() + space_.bytes(); }
 
  private:
@@ -40,6 +47,7 @@ class Subsets {
   Liveness liveness_;
   WordTable sets_;
   FlatMap<Id> next_;
+  std::size_t room_ = std::size_t{64} << 20;
   Id start_ = kNone;
   Word members_;
   std::vector<bool> included_;

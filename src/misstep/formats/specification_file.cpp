@@ -2,7 +2,7 @@
 
 #include "misstep/base/input_file.hpp"
 #include "misstep/formats/model_file.hpp"
-#include "misstep/formats/pnml.hpp"
+#include "misstep/formats/nets/net_file.hpp"
 #include "misstep/spec/regex.hpp"
 
 namespace misstep {
@@ -11,7 +11,7 @@ Specification read_specification(const std::string& path, const std::vector<std:
   const std::string extension = extension_of(path);
   if (extension == ".re" || extension == ".regex") return {path, parse_regex(read_text(path), {path, 1})};
   if (extension == ".ltl" || extension == ".ltlf") return {path, parse_formula(read_text(path), {path, 1})};
-  if (extension == ".pnml") return {path, read_pnml(path)};
+  if (is_net_file(path)) return {path, read_net(path)};
   return {path, read_model(path, constants)};
 }
 

@@ -7,7 +7,8 @@
 
 namespace misstep {
 
-/// Reads a regular expression (.re), a formula (.ltl), a net (.pnml) or else a model. The extension decides.
+/// Reads a regular expression (.re), a formula (.ltl), a net (.pnml, .bpmn) or else a model. The extension
+/// decides, and for .xml the first element.
 [[nodiscard]] Specification read_specification(const std::string& path,
                                                const std::vector<std::string>& constants = {});
 

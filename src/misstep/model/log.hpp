@@ -27,6 +27,12 @@ struct Log {
     std::string kept_text;           ///< its first lines, if it has records and cannot be read again
   };
 
+  /// A step of a recorded run.
+  struct Step {
+    std::string input;
+    std::string output;
+  };
+
   Names names;   ///< of events
   Names labels;  ///< of program points
   std::vector<Case> cases;
@@ -34,6 +40,9 @@ struct Log {
   std::vector<Id> events;
   EventLines lines;              ///< from 1 and on through all the files
   std::vector<Id> event_labels;  ///< by event, `kNone` where there is none; empty if no event has one
+  /// By name, if the log has runs whose events pair an input with its output; otherwise empty. A name that is
+  /// no such pair has an empty step.
+  std::vector<Step> steps;
   std::uint64_t skipped_lines = 0;
   std::vector<std::string> notes;  ///< what the readers skipped or had to assume
 

@@ -77,6 +77,14 @@ class CaseWriter {
     list(explanation.edits.size(), [&](std::size_t at) {
       write_edit(of, explanation.edits[at], variant.serves.empty() ? nullptr : &variant.serves[rank][at]);
     });
+    if (!variant.runs.empty()) {
+      out_ += R"(,"run":)";
+      list(variant.runs[rank].size(), [&](std::size_t at) {
+        const NamedStep& step = variant.runs[rank][at];
+        put(R"({{"{}":{}}})", step.event == kNone ? "silent" : "event",
+            step.event == kNone ? json_text(step.silent) : events_[step.event]);
+      });
+    }
     if (inquiry_.specification().match) {
       out_ += R"(,"inputs":)";
       list(explanation.inputs.size(), [&](std::size_t at) { out_ += inputs_[explanation.inputs[at]]; });
@@ -113,7 +121,8 @@ std::string explanation_json(const Inquiry& inquiry, const ExplainedCases& resul
   json["events"] = log.events.size();
   json["skipped_lines"] = log.skipped_lines;
   json["conforming"] = result.conforming;
-  json["fitness"] = fitness(inquiry, result);
+  json["fitness"] = result.fitness;
+  if (!inquiry.absent_events().empty()) json["absent_events"] = inquiry.absent_events();
   for (const Id of : result.cheapest_to_mend) json["cheapest_to_mend"].push_back(log.cases[of].name);
   json["deviations"] = deviations_json(inquiry, result);
 

@@ -14,6 +14,7 @@ namespace {
 constexpr Id kEventsAround = 4;
 constexpr std::size_t kLongestQuote = 160;
 constexpr std::size_t kMostInputs = 40;
+constexpr std::size_t kMostSteps = 100;
 /// What a report may spend on finding what was expected.
 constexpr double kExpectationSeconds = 2;
 constexpr const char* kRaiseLimits =
@@ -41,8 +42,8 @@ std::string cost_text(std::uint64_t cost, bool optimal, std::uint64_t lower_boun
 /// The distinct traces that deviate, the most frequent first, with their edits.
 class VariantWriter {
  public:
-  VariantWriter(const Inquiry& inquiry, const ExplanationView& view)
-      : inquiry_(inquiry), log_(inquiry.log()), view_(view), expectations_(inquiry) {}
+  VariantWriter(const Inquiry& inquiry, const ExplanationView& view, bool midway)
+      : inquiry_(inquiry), log_(inquiry.log()), view_(view), expectations_(inquiry, midway) {}
 
   std::string write(const ExplainedCases& result, bool also_conforming) {
     std::vector<const Variant*> shown;
@@ -116,6 +117,7 @@ class VariantWriter {
     if (edits.size() < explanation.edits.size()) {
       out_ += fmt::format("  … and {}\n", counted(explanation.edits.size() - edits.size(), "more edit"));
     }
+    if (!variant.runs.empty()) write_run(variant.runs[rank]);
     if (inquiry_.specification().match == Match::kOutputs) {
       out_ += "  inputs: " +
               list_some(inquiry_.specification().model()->inputs.spell(explanation.inputs), kMostInputs) +
@@ -163,6 +165,14 @@ class VariantWriter {
                     : fmt::format("     {}{}{}\n", first > 0 ? " …" : "", text, end < of.size ? " …" : "");
   }
 
+  void write_run(const std::vector<NamedStep>& run) {
+    std::vector<std::string> steps;
+    steps.reserve(run.size());
+    for (const NamedStep& step : run)
+      steps.push_back(step.event == kNone ? "(" + step.silent + ")" : inquiry_.events()[step.event]);
+    out_ += "  run: " + list_some(steps, kMostSteps) + "\n";
+  }
+
   void write_expected(const Expectations::Expected& expected) {
     std::string list = list_some(inquiry_.events().spell(expected.events));
     if (expected.end) list += list.empty() ? "the end" : ", or the end";
@@ -208,6 +218,11 @@ std::string bounds_text(const Log& log, const ExplainOptions& options, const Exp
   return names.empty() ? text : text + "The cheapest cases to mend: " + list_some(names) + "\n";
 }
 
+/// Rounded down, so that only a log without edits gets 1.000.
+double rounded_fitness(double fitness) {
+  return fitness == 1 ? 1 : std::min(std::floor(1000 * fitness + 1e-6), 999.0) / 1000;
+}
+
 std::string totals_text(const Inquiry& inquiry, const ExplainedCases& result) {
   const Log& log = inquiry.log();
   std::string text =
@@ -216,7 +231,9 @@ std::string totals_text(const Inquiry& inquiry, const ExplainedCases& result) {
   text = paint(result.verdict == Conformance::kConforms ? Colour::kGreen : Colour::kRed, text);
   if (result.undecided > 0) text += fmt::format("; {} undecided", grouped(result.undecided));
   if (result.distance) text += "; " + cost_text(*result.distance, result.optimal, result.lower_bound);
-  text += fmt::format("; fitness {:.3f}\n", std::floor(1000 * fitness(inquiry, result)) / 1000);
+  text += fmt::format("; fitness {:.3f}\n", rounded_fitness(result.fitness));
+  if (!inquiry.absent_events().empty())
+    text += "The formula names events that the log never has: " + list_some(inquiry.absent_events()) + "\n";
   if (result.optimal) return text;
   text += fmt::format("Not proved: {}.\n", kRaiseLimits);
   return inquiry.specification().net() == nullptr ? text : text + "The net is unbounded or very large.\n";
@@ -246,8 +263,9 @@ std::string deviation_text(const Inquiry& inquiry, const Deviation& deviation) {
 
 std::string explanation_text(const Inquiry& inquiry, const ExplainOptions& options,
                              const ExplainedCases& result, const ExplanationView& view) {
-  const bool also_conforming = options.top > 1 || inquiry.specification().match == Match::kOutputs;
-  return VariantWriter(inquiry, view).write(result, also_conforming) +
+  const bool also_conforming =
+      options.top > 1 || options.show_silent || inquiry.specification().match == Match::kOutputs;
+  return VariantWriter(inquiry, view, options.rules.midway).write(result, also_conforming) +
          deviations_text(inquiry, result, view.show) + totals_text(inquiry, result) +
          bounds_text(inquiry.log(), options, result);
 }

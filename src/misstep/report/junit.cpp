@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 #include "misstep/base/text.hpp"
 
@@ -51,7 +52,14 @@ std::string junit_xml(const std::string& suite, const std::vector<Finding>& find
 )",
                                 escape_markup(suite), findings.size(), count(Finding::Kind::kFail),
                                 count(Finding::Kind::kNoVerdict), count(Finding::Kind::kPart), seconds);
-  for (const Finding& finding : findings) xml += junit_case(suite, finding);
+  // CI servers keep only the first of two test cases with one name.
+  std::unordered_map<std::string, std::size_t> uses;
+  for (Finding finding : findings) {
+    const std::string name = finding.name = printable(finding.name);
+    while (!uses.try_emplace(finding.name, 1).second)
+      finding.name = fmt::format("{} ({})", name, ++uses[name]);
+    xml += junit_case(suite, finding);
+  }
   return xml + "</testsuite>\n</testsuites>\n";
 }
 

@@ -56,8 +56,11 @@ PetriNet cut_down(const PetriNet& net, const std::vector<Id>& places) {
     return inside;
   };
   PetriNet part{.events = net.events};
-  for (const auto& [event, takes, gives] : net.transitions) {
-    part.transitions.push_back({event, kept(takes), kept(gives)});
+  for (const PetriNet::Transition& whole : net.transitions) {
+    part.transitions.push_back({whole.event, kept(whole.takes), kept(whole.gives), kept(whole.inhibitors)});
+    for (const Id place : whole.resets) {
+      if (number[place] != kNone) part.transitions.back().resets.push_back(number[place]);
+    }
   }
   keep_places(net.initial, places, part.initial);
   for (const Marking& marking : net.finals) keep_places(marking, places, part.finals.emplace_back());
@@ -66,13 +69,24 @@ PetriNet cut_down(const PetriNet& net, const std::vector<Id>& places) {
 
 }  // namespace
 
-NetSpace::NetSpace(PetriNet net) : net_(std::move(net)), ceiling_(net_.initial.size()) {
+void add_arc(std::vector<Arc>& arcs, Arc arc) {
+  const auto twin = std::ranges::find(arcs, arc.place, &Arc::place);
+  if (twin != arcs.end()) {
+    twin->weight += arc.weight;
+  } else if (arc.weight > 0) {
+    arcs.push_back(arc);
+  }
+}
+
+NetSpace::NetSpace(PetriNet net)
+    : net_(std::move(net)), ceiling_(net_.initial.size(), net_.finals.empty() ? kNone : 0) {
   for (const Marking& marking : net_.finals) {
     for (Id place = 0; place < marking.size(); ++place)
       ceiling_[place] = std::max(ceiling_[place], marking[place]);
   }
   for (const PetriNet::Transition& transition : net_.transitions) {
     for (const Arc arc : transition.takes) ceiling_[arc.place] = kNone;
+    for (const Id place : transition.resets) ceiling_[place] = kNone;
   }
 }
 
@@ -95,21 +109,38 @@ void NetSpace::moves(State state, std::vector<Move>& moves) {
   kept_.insert(kept_.end(), moves.begin(), moves.end());
 }
 
+/// Leaves the next marking in `scratch_`, unless the transition cannot fire.
+inline bool NetSpace::fire(State state, const PetriNet::Transition& transition) {
+  const WordView now = markings_[state];
+  const auto holds = [&](Arc arc) { return now[arc.place] >= arc.weight; };
+  if (!std::ranges::all_of(transition.takes, holds) || std::ranges::any_of(transition.inhibitors, holds))
+    return false;
+  scratch_.assign(now.begin(), now.end());
+  for (const Arc arc : transition.takes) scratch_[arc.place] -= arc.weight;
+  for (const Id place : transition.resets) scratch_[place] = 0;
+  for (const Arc arc : transition.gives) scratch_[arc.place] += arc.weight;
+  return !overfull(scratch_, transition);
+}
+
 void NetSpace::fire_all(State state, std::vector<Move>& moves) {
   moves.clear();
   for (const PetriNet::Transition& transition : net_.transitions) {
-    const WordView now = markings_[state];
-    if (std::ranges::any_of(transition.takes, [&](Arc arc) { return now[arc.place] < arc.weight; })) continue;
-    scratch_.assign(now.begin(), now.end());
-    for (const Arc arc : transition.takes) scratch_[arc.place] -= arc.weight;
-    for (const Arc arc : transition.gives) scratch_[arc.place] += arc.weight;
-    if (!overfull(scratch_, transition)) moves.push_back({transition.event, markings_.add(scratch_)});
+    if (fire(state, transition)) moves.push_back({transition.event, markings_.add(scratch_)});
   }
 }
 
+std::string NetSpace::silent_between(State from, State to) {
+  for (const PetriNet::Transition& transition : net_.transitions) {
+    if (transition.event == kNone && fire(from, transition) && std::ranges::equal(scratch_, markings_[to]))
+      return transition.name;
+  }
+  return "";
+}
+
 bool NetSpace::accepting(State state) {
-  return std::ranges::any_of(
-      net_.finals, [&](const Marking& marking) { return std::ranges::equal(marking, markings_[state]); });
+  return net_.finals.empty() || std::ranges::any_of(net_.finals, [&](const Marking& marking) {
+           return std::ranges::equal(marking, markings_[state]);
+         });
 }
 
 Id NetSpace::view_count() {

@@ -19,6 +19,9 @@ struct PetriNet {
     Id event = kNone;        ///< `kNone` if it is silent
     std::vector<Arc> takes;  ///< at most one arc a place
     std::vector<Arc> gives;
+    std::vector<Arc> inhibitors;  ///< it cannot fire while a place has that many tokens
+    std::vector<Id> resets;       ///< the places that it empties before it gives
+    std::string name;
   };
   /// Tokens, by place.
   using Marking = std::vector<Id>;
@@ -26,9 +29,12 @@ struct PetriNet {
   Names events;
   std::vector<Transition> transitions;
   Marking initial;
-  std::vector<Marking> finals;
+  std::vector<Marking> finals;     ///< without any, a run may stop anywhere
   std::vector<std::string> notes;  ///< what the reader had to assume, as `FILE:LINE: text`
 };
+
+/// Adds `arc`, or its weight to the one that has the same place.
+void add_arc(std::vector<PetriNet::Arc>& arcs, PetriNet::Arc arc);
 
 /// The markings of a net. Its views are the net cut down to sets of places that one token runs through, so
 /// that concurrent branches are seen apart.
@@ -46,12 +52,18 @@ class NetSpace final : public StateSpace {
   [[nodiscard]] StateSpace& view(Id view) override { return *views_[view].space; }
   [[nodiscard]] State seen_in(Id view, State state) override;
 
+  /// Valid until the next call of `moves`.
+  [[nodiscard]] WordView marking(State state) const { return markings_[state]; }
+  /// The name of a silent transition that leads from one state to the other.
+  [[nodiscard]] std::string silent_between(State from, State to);
+
  private:
   struct View {
     std::vector<Id> places;
     std::unique_ptr<NetSpace> space;
   };
 
+  [[nodiscard]] bool fire(State state, const PetriNet::Transition& transition);
   void fire_all(State state, std::vector<Move>& moves);
   [[nodiscard]] bool overfull(const PetriNet::Marking& marking, const PetriNet::Transition& fired) const;
 

@@ -151,7 +151,7 @@ class BestFirst {
 
   void consider(const Node& from, const Move& move, Id at, const std::optional<Edit>& edit) {
     if (full(at, move.to)) return;
-    const std::uint64_t cost = from.cost + (edit ? *options_.rules.price(edit->op) : 0);
+    const std::uint64_t cost = from.cost + (edit ? price_of(*edit, trace_, options_.rules) : 0);
     const std::uint64_t bound = bound_of(cost, at, move.to);
     if (bound > from.bound) next_bound_ = std::min(next_bound_, bound);
     if (bound > from.bound || (from.entered && bound < from.bound)) return;

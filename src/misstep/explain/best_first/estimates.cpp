@@ -12,8 +12,8 @@ constexpr Cost kFinestScale = 110'880;  // divisible by most small numbers of vi
 constexpr std::size_t kCacheBytes = std::size_t{4} << 20;
 
 /// By event, whether it does anything in `view` but loop in every state.
-std::vector<bool> concerns(const Automaton& view) {
-  std::vector<Id> loops(view.events().size() + 1);
+std::vector<bool> concerns(const Automaton& view, std::size_t events) {
+  std::vector<Id> loops(events);
   std::vector<bool> moves(loops.size());
   Id live = 0;
   for (State state = 0; state < view.size(); ++state) {
@@ -58,9 +58,9 @@ ViewBounds::ViewBounds(StateSpace& space, const EditRules& rules, const Budget& 
 
 void ViewBounds::share_prices(const EditRules& rules) {
   std::vector<std::vector<bool>> concerned;
-  std::vector<Cost> sharers(space_.events().size() + 1);
+  std::vector<Cost> sharers(std::max<std::size_t>(space_.events().size() + 1, rules.event_prices.size()));
   for (const View& view : views_) {
-    concerned.push_back(concerns(*view.automaton));
+    concerned.push_back(concerns(*view.automaton, sharers.size()));
     for (Id event = 0; event < sharers.size(); ++event) sharers[event] += concerned.back()[event] ? 1 : 0;
   }
   const Cost ways = rules.price(EditOp::kSubstitute) ? 3 : 1;
@@ -70,13 +70,13 @@ void ViewBounds::share_prices(const EditRules& rules) {
         std::vector<Cost> prices(sharers.size(), rules.price(op) ? 0 : kNever);
         for (Id event = 0; event < prices.size() && rules.price(op); ++event) {
           if (concerned[view][event])
-            prices[event] = *rules.price(op) * scale_ * halves / (2 * sharers[event]);
+            prices[event] = rules.price(op, event).value_or(0) * scale_ * halves / (2 * sharers[event]);
         }
         return prices;
       };
       const EventPrices prices{shares(EditOp::kInsert, 2), shares(EditOp::kDelete, 2),
                                shares(EditOp::kSubstitute, old_halves),
-                               shares(EditOp::kSubstitute, 2 - old_halves)};
+                               shares(EditOp::kSubstitute, 2 - old_halves), true};
       columns_.emplace_back(*views_[view].automaton, prices, rules.prefix);
     }
   }

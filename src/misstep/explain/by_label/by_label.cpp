@@ -1,7 +1,8 @@
 #include "misstep/explain/by_label/by_label.hpp"
 
 #include "misstep/explain/by_label/least_plan.hpp"
-#include "misstep/machine/make_space.hpp"
+#include "misstep/explain/event_names.hpp"
+#include "misstep/explain/midway.hpp"
 
 namespace misstep {
 namespace {
@@ -42,14 +43,21 @@ Conformance ExplainedByLabel::verdict() const {
 ExplainedByLabel explain_by_label(const Inquiry& inquiry, const ExplainOptions& options,
                                   const Budget& budget) {
   check_options(options);
-  if (options.legal || options.at_least || options.at_most) {
-    throw UsageError("--by-label mends all cases at once, so it takes no --legal, --at-least or --at-most");
+  if (options.legal || options.at_least || options.at_most || options.show_silent) {
+    throw UsageError(
+        "`by_label` mends all cases at once, so it takes no `legal`, `at_least`, `at_most` or `show_silent`");
   }
+  if (!options.rules.named_prices.empty())
+    throw UsageError("`by_label` takes prices for edits, not for events");
+  check_can_end(inquiry.specification(), options.rules.prefix, budget);
   LabelledProgram program = labelled_program(inquiry);
-  ExplainedByLabel result{.plans =
-                              find_plans(program, *make_space(inquiry.specification()), options, budget)};
+  ExplainedByLabel result{.plans = find_plans(program,
+                                              *space_for_cases(inquiry.specification(), options.rules.midway),
+                                              options, budget)};
   for (const Plan& plan : result.plans.best) result.costs.push_back(cost_of(plan, options.rules));
   if (result.plans.proved && !result.costs.empty()) result.plans.lower_bound = result.costs[0];
+  if (result.verdict() == Conformance::kConforms && !options.allow_absent)
+    refuse_near_misses(inquiry.misspelt_events(), inquiry.log().files.front().path);
   result.points = std::move(program.points);
   return result;
 }

@@ -22,7 +22,7 @@ LabelledProgram labelled_program(const Inquiry& inquiry) {
   if (log.event_labels.empty()) {
     throw InputError(
         {log.files.front().path},
-        "no event has a label; write open@A1, or give --label or a group (?P<label>...) in --pattern");
+        "no event has a label; write open@A1, or give `label` or a group (?P<label>...) in `pattern`");
   }
   LabelledProgram program;
   WordTable points;

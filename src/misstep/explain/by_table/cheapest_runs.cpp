@@ -6,9 +6,7 @@ CheapestRuns::CheapestRuns(const Automaton& automaton, const Columns& columns, c
     : automaton_(automaton),
       columns_(columns),
       rules_(rules),
-      insertion_(rules.price(EditOp::kInsert).value_or(kNever)),
-      deletion_(rules.price(EditOp::kDelete).value_or(kNever)),
-      substitution_(rules.price(EditOp::kSubstitute).value_or(kNever)),
+      prices_(columns.prices()),
       place_(automaton.size()) {}
 
 void CheapestRuns::begin(WordView trace) {
@@ -70,7 +68,7 @@ inline void CheapestRuns::insert_events(Id at, Column here) {
     for (const StateSpace::Move& move : automaton_.out(head.state)) {
       if (move.event == kNone) {
         if (here[move.to] == cost) offer(heads_, head, move, std::nullopt);
-      } else if (here[move.to] + insertion_ == cost) {
+      } else if (here[move.to] + prices_.insert[move.event] == cost) {
         offer(heads_, head, move, Edit{EditOp::kInsert, at, move.event});
       }
     }
@@ -90,11 +88,12 @@ void CheapestRuns::take_event(Id at, Column here, Cost increase, Column next) {
     for (const StateSpace::Move& move : automaton_.out(head.state)) {
       if (move.event == event) {
         if (next[move.to] == cost) offer(next_heads_, head, move, std::nullopt);
-      } else if (next[move.to] + substitution_ == cost && move.event != kNone) {
+      } else if (move.event != kNone &&
+                 next[move.to] + std::max(prices_.replaced[event], prices_.replacing[move.event]) == cost) {
         offer(next_heads_, head, move, Edit{EditOp::kSubstitute, at, move.event});
       }
     }
-    if (next[head.state] + deletion_ == cost) {
+    if (next[head.state] + prices_.remove[event] == cost) {
       offer(next_heads_, head, {.to = head.state}, Edit{EditOp::kDelete, at, event});
     }
   }

@@ -65,9 +65,7 @@ class CheapestRuns {
   const Columns& columns_;
   const EditRules& rules_;
   WordView trace_;
-  Cost insertion_;
-  Cost deletion_;
-  Cost substitution_;
+  const EventPrices& prices_;
   EditTrail trail_;
   std::vector<Head> heads_;
   std::vector<Head> next_heads_;

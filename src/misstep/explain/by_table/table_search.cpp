@@ -21,18 +21,30 @@ TableSearch::TableSearch(std::unique_ptr<Automaton> automaton, const SearchOptio
       tuning_(tuning),
       subsets_(*automaton_),
       liveness_(*automaton_),
-      columns_(*automaton_, uniform_prices(options.rules, automaton_->events().size()), options.rules.prefix),
+      columns_(*automaton_, prices_by_event(options.rules, automaton_->events().size()),
+               options.rules.prefix),
       sweep_(columns_, automaton_->size()),
-      runs_(*automaton_, columns_, options_.rules) {}
+      runs_(*automaton_, columns_, options_.rules) {
+  if (automaton_->size() >= tuning.states_for_sparse && SparseErrors::suits(*automaton_, options_.rules))
+    sparse_.emplace(*automaton_, options_.rules);
+}
+
+bool TableSearch::explain_sparse(WordView trace, const Budget& budget, Explained& result) {
+  if (!sparse_ || sparse_credit_ == 0) return false;
+  std::optional<Explanation> found = sparse_->explain(trace, result.lower_bound, budget);
+  sparse_credit_ += found ? 1 : -1;
+  if (found) result.explanations.push_back(std::move(*found));
+  return !result.explanations.empty();
+}
 
 Explained TableSearch::explain(WordView trace, std::size_t top, const Budget& budget) {
   Explained result;
   try {
-    if (!automaton_->has_inputs()) {
+    if (!explain_sparse(trace, budget, result) && !automaton_->has_inputs()) {
       if (subsets_.accepts(trace, options_.rules.prefix, budget)) {
         result.explanations.emplace_back();
       } else {
-        result.lower_bound = 1;
+        result.lower_bound = std::max<std::uint64_t>(result.lower_bound, 1);
       }
     }
     if (result.explanations.empty()) find_cheapest(trace, budget, result);

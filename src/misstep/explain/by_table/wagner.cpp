@@ -28,13 +28,22 @@ void in_vectors(std::size_t count, const Action& action) {
 
 }  // namespace
 
-EventPrices uniform_prices(const EditRules& rules, Id events) {
-  const auto all = [&](EditOp op) { return std::vector<Cost>(events + 1, rules.price(op).value_or(kNever)); };
-  return {all(EditOp::kInsert), all(EditOp::kDelete), all(EditOp::kSubstitute),
-          std::vector<Cost>(events + 1)};
+EventPrices prices_by_event(const EditRules& rules, Id events) {
+  const auto all = [&](EditOp op) {
+    std::vector<Cost> prices(std::max<std::size_t>(events + 1, rules.event_prices.size()));
+    for (Id event = 0; event < prices.size(); ++event)
+      prices[event] = rules.price(op, event).value_or(kNever);
+    return prices;
+  };
+  return {all(EditOp::kInsert), all(EditOp::kDelete), all(EditOp::kSubstitute), all(EditOp::kSubstitute)};
 }
 
-Cost dearest_edit(const EditRules& rules) { return std::ranges::max(rules.prices).value_or(1); }
+Cost dearest_edit(const EditRules& rules) {
+  std::optional<Cost> dearest = std::ranges::max(rules.prices);
+  for (const EditRules::Prices& prices : rules.event_prices)
+    dearest = std::max(dearest, std::ranges::max(prices));
+  return dearest.value_or(1);
+}
 
 void Columns::LinksInto::index(Id states) {
   std::erase_if(links, [](const Link& link) { return link.price >= kNever; });
@@ -55,8 +64,8 @@ Columns::Columns(const Automaton& automaton, EventPrices prices, bool prefix)
       width_(prices_.insert.size()),
       costs_(automaton.size()),
       queued_(automaton.size()) {
-  for (const Cost price : {prices_.insert[0], prices_.remove[0], prices_.replaced[0]}) {
-    if (price < kNever) dearest_ = std::max(dearest_, price);
+  for (const std::vector<Cost>* list : {&prices_.insert, &prices_.remove, &prices_.replaced}) {
+    if (list->front() < kNever) dearest_ = std::max(dearest_, std::ranges::max(*list));
   }
   for (State from = 0; from < automaton.size(); ++from) {
     for (const auto& [event, to, input] : automaton.out(from)) {
@@ -90,6 +99,7 @@ Columns::Found Columns::compute(Id column, Id event, std::uint8_t level) {
   const std::span<const Cost> after = columns_[column];
   const Cost removal = prices_.remove[event];
   const Cost replaced = prices_.replaced[event];
+  const Cost added = prices_.adds_sides ? replaced : 0;
   Cost* const costs = costs_.data();
   std::ranges::copy(after, costs);
   Cost highest = 0;
@@ -101,7 +111,8 @@ Columns::Found Columns::compute(Id column, Id event, std::uint8_t level) {
   for (const Link& link : matches_[event]) improve(link.from, after[link.to]);
   for (State to = 0; to < after.size(); ++to) {
     if (after[to] + replaced >= highest) continue;  // true of most states in a capped column
-    for (const Link& link : substitutions_[to]) improve(link.from, after[to] + replaced + link.price);
+    for (const Link& link : substitutions_[to])
+      improve(link.from, after[to] + std::max(replaced, added + link.price));
   }
   close_under_insertion(highest);
   const Cost increase = take_off_minimum(level);

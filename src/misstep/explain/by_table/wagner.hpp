@@ -15,14 +15,16 @@ inline constexpr Cost kNever = Cost{1} << 30;
 /// Costs within a column are cut here. The dearest edit times the number of states must stay below it.
 inline constexpr Cost kHuge = kNever / 2;
 
-/// What edits cost, by event. The entry after the last event's is for unknown ones.
+/// What edits cost, by event. The entries after the last event's are for unknown ones.
 struct EventPrices {
   std::vector<Cost> insert;
   std::vector<Cost> remove;
-  std::vector<Cost> replaced;  ///< a substitution costs this of the old event and `replacing` of the new
+  std::vector<Cost>
+      replaced;  ///< a substitution costs the higher of this of the old event and `replacing` of the new
   std::vector<Cost> replacing;
+  bool adds_sides = false;  ///< or their sum
 };
-[[nodiscard]] EventPrices uniform_prices(const EditRules& rules, Id events);
+[[nodiscard]] EventPrices prices_by_event(const EditRules& rules, Id events);
 [[nodiscard]] Cost dearest_edit(const EditRules& rules);
 
 /// The dynamic program of Wagner, "Order-n correction for regular languages" (1974), run from the end of a
@@ -56,6 +58,7 @@ class Columns {
     const std::size_t cell = column * width_ + event;
     return cell < cache.size() && cache[cell].step != kNone ? cache[cell] : compute(column, event, level);
   }
+  [[nodiscard]] const EventPrices& prices() const { return prices_; }
   [[nodiscard]] Step step(Id number) const { return steps_[number]; }
   [[nodiscard]] std::size_t step_count() const { return steps_.size(); }
   /// Valid until a column is added.

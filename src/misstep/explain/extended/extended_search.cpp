@@ -56,7 +56,7 @@ void ExtendedSearch::settle(DistanceBounds& bounds, WordView trace, std::span<co
   std::optional<AvoidingPushdown> rest;
   if (!avoided.empty()) rest.emplace(*space_, avoided, options_.by_inputs);
   const StackProblem problem{rest ? static_cast<PushdownSpace&>(*rest) : *space_, trace, options_.rules};
-  const Budget share(budget.seconds_left(), budget.memory() / 4);
+  const Budget share = budget.shared_by(4);
   const Model& model = stepper_.model();
   const auto summaries = [&] {
     return std::make_unique<SummarySearch>(problem, problem.space.start(), Word(), share);

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <filesystem>
 #include <numeric>
+#include <utility>
 
 #include "misstep/base/large_vector.hpp"
 #include "misstep/base/text.hpp"
@@ -16,6 +16,9 @@ namespace {
 constexpr std::size_t kMaxKeptText = std::size_t{16} << 20;
 constexpr std::size_t kMaxLogEvents = 500'000'000;
 constexpr std::size_t kMaxLogCases = 30'000'000;
+/// From the length of that many, the number of all the records in a file is guessed.
+constexpr std::size_t kRecordsForGuess = 4096;
+constexpr std::size_t kMostGuessed = std::size_t{1} << 26;
 
 template <class List>
 void reorder(List& values, const std::vector<Id>& order) {
@@ -28,26 +31,46 @@ void reorder(List& values, const std::vector<Id>& order) {
 }  // namespace
 
 LogBuilder::LogBuilder(const LogOptions& options, bool several_files, const Budget& budget)
-    : options_(options), several_files_(several_files), budget_(budget), clock_(options.date_order) {}
+    : options_(options),
+      several_files_(several_files),
+      budget_(budget),
+      times_(options.date_order),
+      relay_([this](const LogRecord& record,
+                    std::size_t line) { store(keyed_case(record.keys, place(line)), record, line); },
+             options.two_threads) {}
 
-void LogBuilder::begin_file(const std::string& path) {
-  log_.files.push_back({path, static_cast<std::uint32_t>(lines_before_)});
-  last_line_ = 1;
-  events_before_ = log_.events.size();
-  file_case_ = kNone;
+LogBuilder::LogBuilder(const LogOptions& options, GrowingFile& file, LogListener& listener,
+                       const Budget& budget)
+    : LogBuilder(options, false, budget) {
+  growing_ = &file;
+  listener_ = &listener;
 }
 
-void LogBuilder::end_file() {
-  if (log_.events.size() == events_before_) {
+void LogBuilder::read_file(const std::string& path, const std::function<void()>& read) {
+  lines_before_ += std::exchange(last_line_, 1);
+  log_.files.push_back({path, static_cast<std::uint32_t>(lines_before_)});
+  file_case_ = kNone;
+  try {
+    read();
+  } catch (const InputError&) {
+    relay_.drain();  // which throws if an earlier line is at fault too
+    throw;
+  }
+  relay_.drain();
+}
+
+void LogBuilder::require_events() {
+  if (events_in_file() == 0 && !passed_any_) {
     if (other_lifecycles_ == 0) fail(0, "the log holds no events");
     fail(0, fmt::format("no event has the lifecycle {}; there are {}", excerpt(options_.lifecycle),
                         list_some(lifecycles_.all())));
   }
   check();
-  lines_before_ += last_line_;
+  events_before_ = log_.events.size();
 }
 
 void LogBuilder::check() const {
+  if (follows()) return;
   budget_.check();
   const auto bound = [&](std::size_t count, std::size_t most, std::string_view noun) {
     if (count > most) fail(last_line_, fmt::format("the log is over the limit of {}", counted(most, noun)));
@@ -57,102 +80,189 @@ void LogBuilder::check() const {
   bound(lines_before_ + last_line_, kNone - 1, "line");
 }
 
+Location LogBuilder::where(std::size_t line) const {
+  return {path(), line - (follows() ? std::min(line, growing_->lines_of_old_files()) : 0)};
+}
+
 void LogBuilder::fail(std::size_t line, std::string_view cause) const {
-  throw InputError({path(), line}, cause);
+  throw InputError(where(line), cause);
 }
 
 void LogBuilder::note(std::size_t line, std::string_view text) {
-  log_.notes.push_back(fmt::format("{}:{}: {}", path(), std::max<std::size_t>(line, 1), text));
+  relay_.drain();
+  log_.notes.push_back(fmt::format("{}:{}: {}", path(), std::max<std::size_t>(where(line).line, 1), text));
+  if (follows()) budget_.note(log_.notes.back());
 }
 
 void LogBuilder::skipped(std::uint64_t count, std::string_view lack) {
-  log_.skipped_lines += count;
   if (count > 0) note(0, fmt::format("skipped {} without {}", counted(count, "line"), lack));
+  log_.skipped_lines += count;
+}
+
+TextReader LogBuilder::open_text() {
+  if (follows()) return {path(), options_.encoding, [this] { return growing_->next(); }};
+  return TextReader(path(), options_.encoding);
 }
 
 void LogBuilder::for_each_line(const std::function<void(std::string_view, std::size_t)>& visit) {
   Log::File& file = log_.files.back();
   file.has_records = true;
-  LineReader reader(file.path, options_.encoding);
+  LineReader reader(file.path, open_text());
   std::error_code ignored;
-  const bool keep = file.path == "-" || !std::filesystem::is_regular_file(file.path, ignored);
+  const bool keep = !follows() && (file.path == "-" || !std::filesystem::is_regular_file(file.path, ignored));
   for (std::string_view line; reader.next(line);) {
-    if (reader.number() % 1024 == 0) check();
-    if (keep && file.kept_text.size() < kMaxKeptText) file.kept_text.append(line).push_back('\n');
+    if (reader.number() % 1024 == 0 && !follows()) {
+      budget_.check();
+      if (reader.number() > kNone - 2048) fail(reader.number(), "the log has too many lines");
+    }
+    if (keep && file.has_records && file.kept_text.size() < kMaxKeptText)
+      file.kept_text.append(line).push_back('\n');
+    bytes_read_ += line.size() + 1;
     visit(line, reader.number());
   }
 }
 
-Id LogBuilder::new_case(std::string_view name, std::size_t line) {
-  const std::string file = several_files_ ? path() + (name.empty() ? "" : ":") : "";
-  log_.cases.push_back({.name = file + std::string(name), .line = counted_on(line)});
+void LogBuilder::hide_lines() {
+  log_.files.back().has_records = false;
+  log_.files.back().kept_text.clear();
+}
+
+Id LogBuilder::new_case(std::string_view name, Place place) {
+  if (follows()) {
+    cases_opened_ = (cases_opened_ + 1) % kNone;
+    open_names_[cases_opened_] = name;
+    return cases_opened_;
+  }
+  const auto line = static_cast<std::uint32_t>(place);
+  const std::string file = several_files_ ? log_.file_of(line).path + (name.empty() ? "" : ":") : "";
+  log_.cases.push_back({.name = file + std::string(name), .line = line});
   return static_cast<Id>(log_.cases.size() - 1);
 }
 
-Id LogBuilder::keyed_case(std::span<const std::string_view> keys, std::size_t line) {
-  if (keys.empty()) return file_case_ = file_case_ == kNone ? new_case("", line) : file_case_;
+void LogBuilder::end_case(Id of) {
+  if (follows()) listener_->end(open_names_.extract(of).mapped());
+}
+
+std::string_view LogBuilder::joined_key(std::span<const std::string_view> keys) {
+  if (keys.size() <= 1) return keys.empty() ? std::string_view{} : keys[0];
   key_.clear();
   for (const std::string_view key : keys) key_.append(key).push_back('\0');
   key_.pop_back();
-  const Id number = keys_.add(key_);
-  if (number == keyed_cases_.size()) {
+  return key_;
+}
+
+Id LogBuilder::keyed_case(std::span<const std::string_view> keys, Place place) {
+  if (keys.empty()) return file_case_ = file_case_ == kNone ? new_case("", place) : file_case_;
+  const std::string_view key = joined_key(keys);
+  if (last_key_ == kNone || keys_[last_key_] != key) last_key_ = keys_.add(key);
+  const auto line = static_cast<std::uint32_t>(place);
+  if (follows()) return open_names_.try_emplace(last_key_, key).first->first;
+  if (last_key_ == keyed_cases_.size()) {
     keyed_cases_.push_back(static_cast<Id>(log_.cases.size()));
-    log_.cases.push_back({.name = replace_all(key_, {"\0", 1}, ","), .line = counted_on(line)});
+    reserve_large(log_.cases, log_.cases.size() + 1);
+    log_.cases.push_back({.name = std::string(key), .line = line});
+    std::ranges::replace(log_.cases.back().name, '\0', ',');
   }
-  const Log::Case& found = log_.cases[keyed_cases_[number]];
-  if (found.line <= lines_before_ && !std::exchange(spans_files_, true)) {
-    note(line, fmt::format("case {} goes on from {}; to keep files apart, give one at a time",
-                           excerpt(found.name), log_.where(found.line).file));
+  const Id of = keyed_cases_[last_key_];
+  if (several_files_ && !spans_files_ && log_.cases[of].line <= log_.file_of(line).lines_before) {
+    spans_files_ = true;
+    const Location here = log_.where(line);
+    log_.notes.push_back(
+        fmt::format("{}:{}: case {} goes on from {}; to keep files apart, give one at a time", here.file,
+                    here.line, excerpt(log_.cases[of].name), log_.where(log_.cases[of].line).file));
   }
-  return keyed_cases_[number];
+  return of;
 }
 
 void LogBuilder::expect_events(std::size_t count) {
-  if (several_files_) return;
-  reserve_large(log_.events, log_.events.size() + count);
+  if (several_files_ || follows()) return;
+  reserve_large(log_.events, log_.events.size() + std::min(count, kMostGuessed));
   log_.lines.reserve(log_.events.capacity());
+  times_.reserve(log_.events.capacity());
+  if (!case_of_.empty()) reserve_large(case_of_, log_.events.capacity());
+}
+
+Id LogBuilder::event_of_step(std::string_view input, std::string_view output) {
+  const Id event = event_named(paired_event(input, output));
+  if (event >= log_.steps.size()) {
+    log_.steps.resize(event);
+    log_.steps.push_back({std::string(input), std::string(output)});
+  }
+  return event;
 }
 
 void LogBuilder::switch_to(Id of) {
-  if (case_of_.empty() && current_case_ != kNone) {
-    Log::Case& left = log_.cases[current_case_];
-    left.size = static_cast<Id>(log_.events.size() - left.first);
-    for (Id earlier = 0; of < current_case_ && earlier <= current_case_; ++earlier) {
-      case_of_.insert(case_of_.end(), log_.cases[earlier].size, earlier);
+  if (case_of_.empty()) {
+    if (current_case_ != kNone) {
+      Log::Case& left = log_.cases[current_case_];
+      left.size = static_cast<Id>(log_.events.size() - left.first);
+      for (Id earlier = 0; of < current_case_ && earlier <= current_case_; ++earlier) {
+        case_of_.insert(case_of_.end(), log_.cases[earlier].size, earlier);
+      }
     }
+    log_.cases[of].first = static_cast<Id>(log_.events.size());
   }
-  log_.cases[of].first = static_cast<Id>(log_.events.size());
   current_case_ = of;
 }
 
 void LogBuilder::set_label(std::string_view label) {
-  if (label.empty()) return;
+  if (label.empty() || follows()) return;
   log_.event_labels.resize(log_.events.size(), kNone);
   log_.event_labels.back() = log_.labels.add(label);
 }
 
+/// Whether an event with that `lifecycle:transition` is wanted.
 bool LogBuilder::keeps(std::string_view lifecycle) {
-  const std::string stage = lifecycle.empty() ? "complete" : lower(lifecycle);
-  lifecycles_.add(stage);
-  const bool wanted =
-      options_.lifecycle.empty() || options_.lifecycle == "all" || stage == lower(options_.lifecycle);
-  if (!wanted) ++other_lifecycles_;
-  return wanted;
+  if (last_lifecycle_ != lifecycle) {
+    last_lifecycle_ = lifecycle;
+    const std::string stage = lifecycle.empty() ? "complete" : lower(lifecycle);
+    lifecycles_.add(stage);
+    keeps_last_ =
+        options_.lifecycle.empty() || options_.lifecycle == "all" || stage == lower(options_.lifecycle);
+  }
+  if (!keeps_last_) ++other_lifecycles_;
+  return keeps_last_;
 }
 
-void LogBuilder::add(Id of, const Record& record, std::size_t line) {
-  if (!keeps(record.lifecycle)) return;
+void LogBuilder::use_times(const std::vector<TimeSource>& sources) {
+  relay_.drain();
+  times_.use(sources);
+}
+
+/// A record without an event only says that its case is there.
+void LogBuilder::store(Id of, const LogRecord& record, std::size_t line) {
+  if (record.event.empty()) return;
   add(of, event_named(record.event), line);
   set_label(record.label);
-  if (!record.time) return;
-  const std::optional<Timestamp> time = clock_.read(*record.time);
-  if (!time) {
-    fail(line,
-         fmt::format(
-             "{}; write times like 2024-01-31 13:45:00, or give --time none to keep the order of the file",
-             record.time->empty() ? "the time is missing" : "cannot read the time " + excerpt(*record.time)));
+  times_.add(record.times, log_);
+  if (log_.events.size() % 1024 == 0) check();
+}
+
+void LogBuilder::add(Id of, const LogRecord& record, std::size_t line) {
+  if (keeps(record.lifecycle)) store(of, record, line);
+}
+
+void LogBuilder::add(const LogRecord& record, std::size_t line) {
+  const bool kept = keeps(record.lifecycle);
+  if (follows()) {
+    if (!kept) return;
+    const auto seconds = record.times.empty() ? std::nullopt : times_.seconds(record.times, where(line));
+    return pass_on(joined_key(record.keys), record.event, line, seconds);
   }
-  times_.push_back(*time);
+  if (++records_ == kRecordsForGuess) {
+    relay_.drain();
+    std::error_code failed;
+    const std::uintmax_t size = std::filesystem::file_size(path(), failed);
+    if (!failed && bytes_read_ > 0) expect_events(size * records_ / bytes_read_ / 8 * 9);
+  }
+  if (kept) return relay_.push(record, line);
+  relay_.push({.keys = record.keys}, line);
+}
+
+void LogBuilder::pass_on(std::string_view key, std::string_view event, std::size_t line,
+                         std::optional<double> seconds) {
+  passed_any_ = true;
+  listener_->event({key, event, line - std::min(line, growing_->lines_of_old_files()), seconds});
 }
 
 void LogBuilder::count_cases() {
@@ -167,55 +277,17 @@ void LogBuilder::count_cases() {
   for (Log::Case& each : log_.cases) each.first = std::exchange(first, first + each.size);
 }
 
-void LogBuilder::refuse_wrapped_times(const Log::Case& of, std::span<const Id> events) const {
-  const auto seconds = [&](Id event) { return static_cast<double>(times_[event].seconds); };
-  const auto wraps = [&](Id one, Id next) {
-    return 2 * std::abs(seconds(one) - seconds(next)) > static_cast<double>(clock_.period());
-  };
-  if (clock_.period() == 0 || std::ranges::is_sorted(events, {}, seconds)) return;
-  const auto last = std::ranges::adjacent_find(events, wraps);
-  if (last == events.end()) return;
-  throw InputError(
-      log_.where(log_.lines[last[1]]),
-      fmt::format("the times have no {}, and those of case {} may start again here; write whole dates, "
-                  "or give --time none to keep the order of the file",
-                  clock_.period() > 86'400 ? "year" : "date", excerpt(of.name)));
-}
-
-void LogBuilder::sort_by_time(const Log::Case& of, std::span<Id> events,
-                              std::span<const DateOrder> readings) const {
-  const auto sorted = [&](DateOrder reading) {
-    std::vector<Id> order(events.begin(), events.end());
-    std::ranges::stable_sort(order, {}, [&](Id event) { return times_[event].key(reading); });
-    return order;
-  };
-  refuse_wrapped_times(of, events);
-  const std::vector<Id> order = sorted(readings[0]);
-  for (const DateOrder other : readings.subspan(1)) {
-    if (clock_.example().empty() || order == sorted(other)) continue;
-    throw InputError(
-        log_.where(of.line),
-        fmt::format("the order of case {} depends on how to read dates like {}; give --date-order {}",
-                    excerpt(of.name), excerpt(clock_.example()),
-                    readings.back() == kYearFirst ? "dmy, mdy or ymd" : "dmy or mdy"));
-  }
-  std::ranges::copy(order, events.begin());
-}
-
 std::vector<Id> LogBuilder::order_of_events() {
-  std::vector<Id> order(log_.events.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::vector<Id> placed(log_.cases.size());
-  for (Id event = 0; event < case_of_.size(); ++event) {
-    order[log_.cases[case_of_[event]].first + placed[case_of_[event]]++] = event;
-  }
+  std::vector<Id> order;
+  reserve_large(order, log_.events.size());
+  order.resize(log_.events.size());
+  if (case_of_.empty()) std::iota(order.begin(), order.end(), 0);
+  std::vector<Id> next;
+  next.reserve(log_.cases.size());
+  for (const Log::Case& each : log_.cases) next.push_back(each.first);
+  for (Id event = 0; event < case_of_.size(); ++event) order[next[case_of_[event]]++] = event;
   case_of_ = std::vector<Id>();
-  if (times_.empty()) return order;
-  if (times_.size() != order.size())
-    fail(0, "only some of the logs have times; give --time none, or one at a time");
-  const std::vector<DateOrder> readings = clock_.orders();
-  for (const Log::Case& each : log_.cases)
-    sort_by_time(each, std::span(order).subspan(each.first, each.size), readings);
+  if (!times_.empty()) std::exchange(times_, TimeOrder("")).sort(log_, order);
   return order;
 }
 
@@ -224,13 +296,15 @@ Log LogBuilder::finish() {
   if (other_lifecycles_ > 0)
     note(0, fmt::format("skipped {} of other lifecycles", counted(other_lifecycles_, "event")));
   if (options_.lifecycle.empty() && lifecycles_.size() > 1) {
-    note(0, fmt::format("events of the lifecycles {} all count; --lifecycle picks one",
+    note(0, fmt::format("events of the lifecycles {} all count; `lifecycle` picks one",
                         list_some(lifecycles_.all())));
   }
   if (!log_.event_labels.empty()) log_.event_labels.resize(log_.events.size(), kNone);
+  if (!log_.steps.empty()) log_.steps.resize(log_.names.size());
+  keys_ = {};
   count_cases();
-  if (!case_of_.empty() || !times_.empty()) {
-    const std::vector<Id> order = order_of_events();
+  if (case_of_.empty() && times_.empty()) return std::move(log_);
+  if (const std::vector<Id> order = order_of_events(); !std::ranges::is_sorted(order)) {
     reorder(log_.events, order);
     reorder(log_.lines, order);
     if (!log_.event_labels.empty()) reorder(log_.event_labels, order);

@@ -28,32 +28,30 @@ std::vector<std::string> group_names(const RE2& pattern) {
 
 void read_by_pattern(LogBuilder& log) {
   const RE2 pattern(in_re2_syntax(log.options().pattern), RE2::Quiet);
-  if (!pattern.ok()) throw UsageError("--pattern is not a regular expression: " + printable(pattern.error()));
+  if (!pattern.ok()) throw UsageError("`pattern` is not a regular expression: " + printable(pattern.error()));
   const std::vector<std::string> names = group_names(pattern);
   if (!find_event_field(names, log.options())) {
-    throw UsageError("--pattern has no group for the event; write one as in (?P<event>open|close)");
+    throw UsageError("`pattern` has no group for the event; write one as in (?P<event>open|close)");
   }
-  const Fields fields = choose_fields(names, "group", log, 0);
-  if (fields.keys.empty() && log.options().cases.empty() && pattern.NamedCapturingGroups().size() > 1)
-    log.note(0, "the whole log is one case; --case names the group of the cases");
+  Fields fields(names, "group", log, 0);
+  if (fields.keys().empty() && log.options().cases.empty() && pattern.NamedCapturingGroups().size() > 1)
+    log.note(0, "the whole log is one case; `case` names the group of the cases");
 
   std::vector<re2::StringPiece> groups(names.size() + 1);
   const auto group = [&](std::size_t field) {
     return std::string_view(groups[field + 1].data(), groups[field + 1].size());
   };
-  LogBuilder::Record record;
   std::uint64_t matched = 0;
   std::uint64_t skipped = 0;
   log.for_each_line([&](std::string_view line, std::size_t number) {
     if (!pattern.Match({line.data(), line.size()}, 0, line.size(), RE2::UNANCHORED, groups.data(),
                        static_cast<int>(groups.size())) ||
-        group(fields.event).empty()) {
+        group(fields.event()).empty()) {
       skipped += trim(line).empty() ? 0 : 1;
       return;
     }
     ++matched;
-    fill_record(fields, group, record);
-    log.add(record, number);
+    log.add(fields.record(group), number);
   });
   if (matched == 0 && skipped > 0)
     log.fail(0, fmt::format("the pattern matches no line of the {} here", grouped(skipped)));

@@ -31,8 +31,8 @@ struct Sample {
   std::vector<Row> rows;
   std::size_t width = 1;  ///< the cells that three rows in four have at least
 
-  Sample(const std::vector<std::string>& lines, char cut) : separator(cut) {
-    CsvRows reader(separator);
+  Sample(const std::vector<std::string>& lines, char cut, bool quotes) : separator(cut) {
+    CsvRows reader(separator, quotes);
     std::vector<std::size_t> widths;
     for (std::size_t at = 0; at < lines.size(); ++at) {
       if (!reader.feed(lines[at], at + 1)) continue;
@@ -54,7 +54,8 @@ struct Sample {
 /// The field that is asked for by name, if any; the event's by preference.
 std::optional<std::string> named_field(const LogOptions& options) {
   std::vector<std::string> wanted = options.cases;
-  wanted.insert(wanted.end(), {options.label, options.time});
+  wanted.push_back(options.label);
+  for (const std::string& time : options.times) wanted.emplace_back(split(time, ',')[0]);
   if (!parse_integer(options.event)) return options.event;
   const auto found = std::ranges::find_if(wanted, [](const std::string& name) {
     return !name.empty() && name != "none" && !parse_integer(name);
@@ -72,20 +73,41 @@ class CsvReader {
       if (rows_) return feed(line, number);
       lines_.emplace_back(line);
       sampled += line.size();
-      if (lines_.size() == kSampleLines || sampled > kSampleBytes) start();
+      if (lines_.size() == kSampleLines || sampled > kSampleBytes || (log_.follows() && has_seen_enough()))
+        start();
     });
     if (!rows_) start();
-    if (rows_->unfinished()) log_.fail(rows_->line(), "a quote in this row is never closed");
+    if (rows_->unfinished()) refuse_quote("is never closed");
     log_.skipped(skipped_, "a case");
   }
 
  private:
+  /// The likeliest separator first.
+  [[nodiscard]] std::vector<Sample> samples() const {
+    std::vector<Sample> all;
+    for (const char separator : {',', ';', '\t', '|'})
+      all.emplace_back(lines_, separator, options_.quotes != false);
+    std::ranges::stable_sort(all, std::greater{}, &Sample::width);
+    return all;
+  }
+
+  /// A log that is followed cannot wait for a whole sample: a header and one row must do.
+  [[nodiscard]] bool has_seen_enough() const {
+    const std::vector<Sample> all = samples();
+    const std::size_t rows = all[0].rows.size();
+    if (!named_field(options_) || options_.header == false) return rows > 0;
+    return rows >= kMaxTitleRows || (rows > 1 && named_header(all).first != nullptr);
+  }
+
   void start() {
-    std::vector<Sample> samples;
-    for (const char separator : {',', ';', '\t', '|'}) samples.emplace_back(lines_, separator);
-    std::ranges::stable_sort(samples, std::greater{}, &Sample::width);
-    rows_.emplace(samples[0].separator);
-    if (!samples[0].rows.empty() && !find_named_header(samples)) use_first_row(samples[0]);
+    const std::vector<Sample> all = samples();
+    const auto [header, separator] = named_header(all);
+    rows_.emplace(separator, options_.quotes != false);
+    if (header != nullptr) {
+      use_header(*header);
+    } else if (!all[0].rows.empty()) {
+      use_first_row(all[0]);
+    }
     for (std::size_t at = first_line_; at <= lines_.size(); ++at) feed(lines_[at - 1], at);
   }
 
@@ -97,21 +119,21 @@ class CsvReader {
     return {std::min(2, static_cast<int>(std::ranges::count_if(row.cells, is_field))), row.filled() > 1};
   }
 
-  /// Looks for a row that names the fields, and of several for the first of the fittest.
-  bool find_named_header(const std::vector<Sample>& samples) {
+  /// A row that names the fields, and of several the first of the fittest; and the separator.
+  [[nodiscard]] std::pair<const Row*, char> named_header(const std::vector<Sample>& samples) const {
     const std::optional<std::string> name = named_field(options_);
-    if (!name || options_.header == false) return false;
     const Row* best = nullptr;
+    char separator = samples[0].separator;
+    if (!name || options_.header == false) return {best, separator};
     for (const Sample& sample : samples) {
       for (const Row& row : std::span(sample.rows).first(std::min(sample.rows.size(), kMaxTitleRows))) {
         if (!(name->empty() ? find_event_field(row.cells, options_) : find_field(row.cells, *name))) continue;
         if (best != nullptr && fitness(*best) >= fitness(row)) continue;
         best = &row;
-        rows_.emplace(sample.separator);
+        separator = sample.separator;
       }
     }
-    if (best != nullptr) use_header(*best);
-    return best != nullptr;
+    return {best, separator};
   }
 
   void use_first_row(const Sample& sample) {
@@ -124,18 +146,19 @@ class CsvReader {
       while (numbers.size() < row.cells.size()) numbers.push_back(std::to_string(numbers.size() + 1));
     }
     if (one_column) numbers = {"event"};
-    fields_ = choose_fields(numbers, "column", log_, first.line);
+    fields_.emplace(numbers, "column", log_, first.line);
+    width_ = sample.width;
     first_line_ = first.line;
     if (!options_.header.value_or(looks_like_header(sample, first))) return;
     if (!options_.header)
-      log_.note(first.line, "taking this row for a header; if it is not, give --header no");
+      log_.note(first.line, "taking this row for a header; if it is not, give `header no`");
     if (one_column) return skip_header(first);
     use_header(first);
   }
 
   /// A header has a usual name in it; or else its event is unknown and, like its case, never comes again.
   [[nodiscard]] bool looks_like_header(const Sample& sample, const Row& first) const {
-    if (options_.expected.find(first.cell(fields_.event)) != kNone) return false;
+    if (options_.expected.find(first.cell(fields_->event())) != kNone) return false;
     if (std::ranges::any_of(first.cells, is_usual_field)) return true;
     const auto unique = [&](std::size_t column) {
       return std::ranges::count(sample.rows, first.cell(column),
@@ -144,14 +167,15 @@ class CsvReader {
     const auto has_digit = [&](std::size_t column) {
       return std::ranges::any_of(first.cell(column), is_digit);
     };
-    return !fields_.keys.empty() && unique(fields_.event) && std::ranges::all_of(fields_.keys, unique) &&
-           std::ranges::none_of(fields_.keys, has_digit);
+    return !fields_->keys().empty() && unique(fields_->event()) &&
+           std::ranges::all_of(fields_->keys(), unique) && std::ranges::none_of(fields_->keys(), has_digit);
   }
 
   void use_header(const Row& row) {
-    fields_ = choose_fields(row.cells, "column", log_, row.line);
-    if (fields_.keys.empty() && options_.cases.empty() && row.filled() > 1) {
-      log_.note(row.line, "the whole table is one case; --case names the column of the cases");
+    fields_.emplace(row.cells, "column", log_, row.line);
+    width_ = row.cells.size();
+    if (fields_->keys().empty() && options_.cases.empty() && row.filled() > 1) {
+      log_.note(row.line, "the whole table is one case; `case` names the column of the cases");
     }
     skip_header(row);
   }
@@ -161,22 +185,58 @@ class CsvReader {
     first_line_ = row.line;
   }
 
-  void feed(std::string_view line, std::size_t number) {
-    if (!rows_->feed(line, number)) {
-      if (!rows_->unfinished() || rows_->bytes() <= LineReader::kMaxLine) return;
+  [[noreturn]] void refuse_quote(std::string_view problem) const {
+    log_.fail(rows_->line(),
+              fmt::format("a quote in this row {}; mend it, or give `quotes no` if quotes are plain text",
+                          problem));
+  }
+
+  /// Whether `line` would be a row like the others if no quote were open. Prose has a blank after its commas.
+  [[nodiscard]] bool looks_like_row(std::string_view line) const {
+    const std::string_view first = rows_->lines().substr(0, rows_->lines().find('\n'));
+    const std::string as_in_prose{rows_->separator(), ' '};
+    CsvRows row(rows_->separator(), std::ranges::count(line, '"') % 2 == 0);
+    if (!fields_ || !row.feed(line, 0) || row.unfinished()) return false;
+    const std::string_view event = row[fields_->event()];
+    const bool has_key =
+        std::ranges::all_of(fields_->keys(), [&](std::size_t key) { return key < row.size(); });
+    if (has_key && options_.expected.find(event) != kNone) return true;
+    return width_ > 1 && row.size() == width_ && !event.empty() &&
+           (line.find(as_in_prose) == std::string_view::npos ||
+            first.substr(0, first.find('"')).find(as_in_prose) != std::string_view::npos);
+  }
+
+  /// Whether a row is whole. A cell may run over several lines, but a stray quote must not swallow rows.
+  bool take_line(std::string_view line, std::size_t number) {
+    if (rows_->unfinished() && !options_.quotes && looks_like_row(line)) {
       log_.fail(rows_->line(),
-                fmt::format("a quote in this row is not closed within {} MiB", LineReader::kMaxLine >> 20));
+                fmt::format(
+                    "a quote in this row is still open in line {}, which looks like a row; mend it, or give "
+                    "`quotes no` if quotes are plain text, or `quotes yes` if the cell is that long",
+                    number));
     }
-    const auto cell = [&](std::size_t column) { return (*rows_)[column]; };
-    fill_record(fields_, cell, record_);
-    const bool may_be_header = !header_.empty() && record_.event == header_[fields_.event];
+    if (!rows_->feed(line, number)) {
+      if (rows_->lines().size() > LineReader::kMaxLine)
+        refuse_quote(fmt::format("is not closed within {} MiB", LineReader::kMaxLine >> 20));
+      return false;
+    }
+    if (rows_->irregular() && (rows_->line() != number || rows_->size() != width_))
+      refuse_quote("is closed in the middle of a cell");
+    return true;
+  }
+
+  void feed(std::string_view line, std::size_t number) {
+    if (!take_line(line, number)) return;
+    if (!fields_) log_.fail(rows_->line(), "cannot find the columns: no row ends near the start of the file");
+    const std::string_view event = (*rows_)[fields_->event()];
+    const bool may_be_header = !header_.empty() && event == header_[fields_->event()];
     if (may_be_header && (rows_->line() == first_line_ || (header_.size() > 1 && rows_->cells() == header_)))
       return;
-    if (record_.event.empty()) {
-      log_.fail(rows_->line(), fmt::format("this row has no event in column {}", fields_.event + 1));
-    }
-    if (has_case(record_, log_, rows_->line())) {
-      log_.add(record_, rows_->line());
+    if (event.empty())
+      log_.fail(rows_->line(), fmt::format("this row has no event in column {}", fields_->event() + 1));
+    const LogRecord& record = fields_->record([&](std::size_t column) { return (*rows_)[column]; });
+    if (has_case(record, log_, rows_->line())) {
+      log_.add(record, rows_->line());
     } else {
       ++skipped_;
     }
@@ -189,8 +249,8 @@ class CsvReader {
   std::vector<std::string> header_;
   std::size_t first_line_ = 1;
   std::uint64_t skipped_ = 0;
-  Fields fields_;
-  LogBuilder::Record record_;
+  std::size_t width_ = 0;
+  std::optional<Fields> fields_;
 };
 
 }  // namespace

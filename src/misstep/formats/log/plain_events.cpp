@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <utility>
 
 #include "misstep/base/text.hpp"
 #include "misstep/formats/log/readers.hpp"
@@ -14,7 +15,7 @@ class PlainReader {
   PlainReader(LogBuilder& log, bool case_a_line) : log_(log), case_a_line_(case_a_line) {}
 
   void read() {
-    TextReader text(log_.path(), log_.options().encoding);
+    TextReader text = log_.open_text();
     std::string unfinished;
     bool first = true;
     for (std::string_view piece = text.next(); !piece.empty(); piece = text.next()) {
@@ -29,7 +30,6 @@ class PlainReader {
 
  private:
   static constexpr std::size_t kMaxName = 1 << 16;
-  static constexpr std::size_t kMostExpected = 1 << 26;
   static constexpr int kRecentBits = 12;
 
   struct Recent {
@@ -41,8 +41,7 @@ class PlainReader {
   void expect_rest(std::size_t bytes) {
     std::error_code failed;
     const std::uintmax_t size = std::filesystem::file_size(log_.path(), failed);
-    if (!failed)
-      log_.expect_events(std::min<std::size_t>(size / bytes * log_.events_in_file() / 8 * 9, kMostExpected));
+    if (!failed) log_.expect_events(size / bytes * log_.events_in_file() / 8 * 9);
   }
 
   /// Adds the names that end within `text`, and returns where the rest begins. The string's final NUL stops
@@ -117,7 +116,7 @@ class PlainReader {
 
   void next_line() {
     ++line_;
-    if (case_a_line_) case_ = kNone;
+    if (case_a_line_ && case_ != kNone) log_.end_case(std::exchange(case_, kNone));
   }
 
   LogBuilder& log_;

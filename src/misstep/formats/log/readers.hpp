@@ -11,6 +11,14 @@ void read_by_pattern(LogBuilder& log);
 void read_csv_log(LogBuilder& log);
 void read_json_log(LogBuilder& log);
 void read_xes(LogBuilder& log);
-void read_strace(LogBuilder& log);
+/// Reads all of `paths` itself, since `strace -ff` spreads one trace over many.
+void read_strace(std::span<const std::string> paths, LogBuilder& log);
+
+/// The parts of a name like "app.csv.1" or "run.strace.4711", as log rotation and `strace -ff` give them.
+struct NumberedFile {
+  std::string stem;
+  std::int64_t number = 0;  ///< 0 if the name ends in none
+};
+[[nodiscard]] NumberedFile numbered_file(const std::string& path);
 
 }  // namespace misstep

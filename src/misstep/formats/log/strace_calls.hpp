@@ -1,8 +1,8 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "misstep/formats/log/strace_lines.hpp"
 
@@ -12,24 +12,28 @@ namespace misstep {
 struct DescriptorEffect {
   enum class Kind : std::uint8_t {
     kNothing,
-    kOpen,        ///< of `descriptors`, one or two
-    kUse,         ///< of the first
+    kUse,         ///< of `used`, and it may open others
     kSetFlags,    ///< a use that sets or clears `close_on_exec`
-    kClose,       ///< of the first
-    kMisuse,      ///< a use or close of the first that failed because it is not open
-    kCloseRange,  ///< from the first to the second; with `close_on_exec`, only marks them
+    kClose,       ///< of `used`
+    kMisuse,      ///< it failed, because one of `used` is not open
+    kCloseRange,  ///< from the first of `used` to the second; with `close_on_exec`, only marks them
     kExecute,
-    kFork,    ///< the first is the child's id
-    kThread,  ///< likewise, for a child that shares the descriptors
+    kFork,
+    kThread,  ///< a child that shares the descriptors
+    kExit,
   };
 
   Kind kind = Kind::kNothing;
   bool close_on_exec = false;
-  std::array<std::int64_t, 2> descriptors{-1, -1};
+  std::vector<std::int64_t> used;
+  std::vector<std::int64_t> opened;
+  std::int64_t child = 0;
 };
 
 /// The longest name of a call with such an effect that `text` ends in; empty if there is none.
 [[nodiscard]] std::string_view call_at_end(std::string_view text);
+/// Whether the call frees a number or makes a process, which others may see before it returns.
+[[nodiscard]] bool acts_at_once(std::string_view name);
 
 [[nodiscard]] DescriptorEffect descriptor_effect(const SystemCall& call);
 

@@ -14,8 +14,10 @@ namespace {
 constexpr std::int64_t kDay = 86'400;
 constexpr std::int32_t kBillion = 1'000'000'000;
 
+bool is_ascii_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
+
 bool eat(std::string_view& text, std::string_view any_of) {
-  const bool found = !text.empty() && any_of.find(text[0]) != std::string_view::npos;
+  const bool found = !text.empty() && std::ranges::count(any_of, text[0]) > 0;
   if (found) text.remove_prefix(1);
   return found;
 }
@@ -44,9 +46,10 @@ std::int32_t take_fraction(std::string_view& text) {
 }
 
 std::optional<Timestamp> read_number(std::string_view text) {
+  if (text.find(':') != std::string_view::npos) return std::nullopt;
   std::string_view rest = text;
   const auto whole = parse_integer(take_digits(rest));
-  const std::int32_t fraction = rest.starts_with(':') ? 0 : take_fraction(rest);
+  const std::int32_t fraction = take_fraction(rest);
   if (whole && rest.empty()) return Timestamp{*whole, fraction};
   double value = 0;
   const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -72,29 +75,37 @@ struct Parts {
   bool dotted = false;
   bool has_clock = false;
   int hour = 0;
-  int seconds = 0;  // past the hour, less the zone's offset
+  int seconds = 0;  // past the hour
   std::int32_t nanoseconds = 0;
+  std::optional<int> offset;  // from UTC, in seconds
+  std::string_view zone;      // its name, which counts if there is no offset
+  bool after_clock = false;   // no part of the date has come since, so a sign begins an offset
 
   bool read(std::string_view text) {
-    while (!text.empty()) {
-      const auto is_letter = [](char c) { return is_word(c) && !is_digit(c); };
+    // JavaScript ends a time with the long name of its zone, in parentheses.
+    while (!text.empty() && !(offset && text[0] == '(')) {
       if (is_digit(text[0])) {
         if (!read_digits(text)) return false;
-      } else if (is_letter(text[0])) {
-        if (!read_word(lower(take_while(text, is_letter)))) return false;
-      } else if (has_clock && (text[0] == '+' || text[0] == '-')) {
+      } else if (is_ascii_letter(text[0])) {
+        if (!read_word(text)) return false;
+      } else if (after_clock && (text[0] == '+' || text[0] == '-')) {
         if (!read_offset(text)) return false;
+      } else if (text.starts_with("\u00a0") || text.starts_with("\u202f")) {
+        text.remove_prefix(text.starts_with("\u00a0") ? 2 : 3);
       } else {
         dotted |= text[0] == '.' && count == 1;
-        if (!eat(text, " -/.,:[]")) return false;
+        if (!eat(text, " -/.,:[]()")) return false;
       }
     }
     return true;
   }
 
+  [[nodiscard]] bool has_time_of_day() const { return hour != 0 || seconds != 0 || nanoseconds != 0; }
+
   bool read_digits(std::string_view& text) {
     const std::string_view digits = take_digits(text);
-    if (digits.size() <= 2 && text.starts_with(':') && !has_clock) {
+    after_clock = false;
+    if (digits.size() <= 2 && text.starts_with(':') && !has_time_of_day()) {
       eat(text, ":");
       const std::string_view minute = take_digits(text);
       return read_clock(digits, minute, eat(text, ":") ? take_digits(text) : "0", text);
@@ -113,7 +124,7 @@ struct Parts {
 
   bool read_clock(std::string_view hours, std::string_view minute, std::string_view second,
                   std::string_view& text) {
-    has_clock = true;
+    has_clock = after_clock = true;
     hour = value_of(hours);
     nanoseconds = take_fraction(text);
     if (minute.empty() || hour > 24 || value_of(minute) > 59 || value_of(second) > 60) return false;
@@ -128,11 +139,11 @@ struct Parts {
     std::string_view minutes = eat(text, ":") ? take_digits(text) : "";
     if (hours.size() == 4) minutes = std::exchange(hours, hours.substr(0, 2)).substr(2);
     if (hours.empty() || hours.size() > 2 || minutes.size() > 2) return false;
-    seconds -= sign * (3600 * value_of(hours) + 60 * value_of(minutes));
+    offset = sign * (3600 * value_of(hours) + 60 * value_of(minutes));
     return true;
   }
 
-  bool read_word(const std::string& word) {
+  bool read_word(std::string_view& text) {
     using Text = std::string_view;
     static constexpr std::array<Text, 12> kMonths{"january",   "february", "march",    "april",
                                                   "may",       "june",     "july",     "august",
@@ -140,12 +151,24 @@ struct Parts {
     static constexpr std::array<Text, 7> kDays{"monday", "tuesday",  "wednesday", "thursday",
                                                "friday", "saturday", "sunday"};
     static constexpr std::array<Text, 9> kIgnored{"t", "z", "utc", "gmt", "at", "st", "nd", "rd", "th"};
+    std::string_view from = text;
+    const std::string_view written = take_while(text, is_ascii_letter);
+    if (text.size() > 1 && text[0] == '/' && is_ascii_letter(text[1])) {
+      zone = take_while(from, [](char c) { return is_word(c) || c == '/' || c == '-' || c == '+'; });
+      text = from;
+      return true;
+    }
+    const std::string word = lower(written);
     if (word == "am" || word == "pm") {
       hour = hour % 12 + (word == "pm" ? 12 : 0);
       return has_clock;
     }
     if (std::ranges::count(kIgnored, word) > 0 || place_among(kDays, word) > 0) return true;
-    return std::exchange(named_month, place_among(kMonths, word)) == 0 && named_month > 0;
+    if (const int month = place_among(kMonths, word); month > 0) {
+      after_clock = false;
+      return std::exchange(named_month, month) == 0;
+    }
+    return has_clock && std::exchange(zone, written).empty();
   }
 };
 
@@ -173,7 +196,44 @@ std::optional<std::int32_t> plain_day(const Parts& parts) {
                            : day_number(third, value_of(second), first);
 }
 
+/// The quick way for what programs write: "2024-03-04T09:00:00", with any fraction, and "Z" or "+01:00".
+std::optional<Timestamp> read_rfc_3339(std::string_view text) {
+  if (text.size() < 19 || text[4] != '-' || text[7] != '-' || (text[10] != 'T' && text[10] != ' ') ||
+      text[13] != ':' || text[16] != ':')
+    return std::nullopt;
+  bool digits = true;
+  const auto pair_at = [&](const char* at) {
+    digits &= is_digit(at[0]) && is_digit(at[1]);
+    return 10 * (at[0] - '0') + (at[1] - '0');
+  };
+  const char* const first = text.data();
+  const auto date =
+      std::chrono::year(100 * pair_at(first) + pair_at(first + 2)) / pair_at(first + 5) / pair_at(first + 8);
+  const int hour = pair_at(first + 11);
+  const int minute = pair_at(first + 14);
+  const int second = pair_at(first + 17);
+  text.remove_prefix(19);
+  const std::int32_t fraction = take_fraction(text);
+  int offset = 0;
+  if (text.size() == 6 && (text[0] == '+' || text[0] == '-') && text[3] == ':') {
+    offset = (text[0] == '-' ? -60 : 60) * (60 * pair_at(text.data() + 1) + pair_at(text.data() + 4));
+  } else if (!text.empty() && text != "Z") {
+    return std::nullopt;
+  }
+  if (!digits || !date.ok() || hour > 23 || minute > 59 || second > 60) return std::nullopt;
+  const int of_day = 3600 * hour + 60 * minute + second - offset;
+  return Timestamp{std::chrono::sys_days(date).time_since_epoch().count() * kDay + of_day, fraction};
+}
+
 }  // namespace
+
+TimeKind kind_of_time(std::string_view text) {
+  if (read_number(text)) return TimeKind::kNumber;
+  Parts parts;
+  if (!parts.read(text) || !TimeReader("").read(text)) return TimeKind::kNoTime;
+  if (parts.count == 0) return TimeKind::kTimeOfDay;
+  return parts.has_time_of_day() ? TimeKind::kDateAndTime : TimeKind::kDate;
+}
 
 TimeReader::TimeReader(std::string_view order)
     : readings_{{{order.empty() || order == "dmy"},
@@ -202,6 +262,7 @@ std::optional<Timestamp> TimeReader::read_date(const std::array<std::string_view
 }
 
 std::optional<Timestamp> TimeReader::read(std::string_view text) {
+  if (const auto time = read_rfc_3339(text)) return time;
   if (const auto number = read_number(text)) return number;
   Parts parts;
   if (!parts.read(text)) return std::nullopt;
@@ -218,6 +279,11 @@ std::optional<Timestamp> TimeReader::read(std::string_view text) {
   if (!time) return std::nullopt;
   time->seconds += parts.hour * 3600 + parts.seconds;
   time->nanoseconds = parts.nanoseconds;
+  if (!parts.offset && !parts.zone.empty()) {
+    parts.offset = zones_.offset(parts.zone, time->seconds);
+    if (!parts.offset) return std::nullopt;
+  }
+  time->seconds -= parts.offset.value_or(0);
   return time;
 }
 

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "misstep/formats/log/time_zones.hpp"
+
 namespace misstep {
 
 /// Of the day, month and year in a date that has only numbers.
@@ -25,6 +27,10 @@ struct Timestamp {
     return {seconds + days[order] * 86'400, nanoseconds};
   }
 };
+
+/// What a text says of a time. A date at midnight counts as a date alone, since spreadsheets write it so.
+enum class TimeKind : std::uint8_t { kNoTime, kNumber, kDate, kTimeOfDay, kDateAndTime };
+[[nodiscard]] TimeKind kind_of_time(std::string_view text);
 
 /// Reads the times of one log: numbers, ISO 8601, dates with slashes, dots or English names of months, and
 /// times of day with AM or PM and a zone. It learns from them in which order their dates are written.
@@ -55,6 +61,7 @@ class TimeReader {
   std::optional<Timestamp> read_date(const std::array<std::string_view, 3>& numbers);
 
   std::array<Reading, 3> readings_;  // by order
+  TimeZones zones_;
   std::string example_;
   std::int64_t period_ = 0;
 };

@@ -25,7 +25,10 @@ class XesReader final : public XmlVisitor {
   explicit XesReader(LogBuilder& log)
       : log_(log),
         options_(log.options()),
-        event_key_(options_.event.empty() ? "concept:name" : options_.event) {}
+        event_key_(options_.event.empty() ? "concept:name" : options_.event),
+        timed_(!options_.times.empty() && options_.times[0] != "none") {
+    if (timed_) log_.use_times({{options_.times[0]}});
+  }
 
   void open(const XmlTag& tag) override {
     ++depth_;
@@ -61,7 +64,7 @@ class XesReader final : public XmlVisitor {
     const Id own = options_.cases.empty()
                        ? log_.new_case(name != nullptr ? *name : std::to_string(traces_), trace_.line)
                        : kNone;
-    LogBuilder::Record record;
+    LogRecord record;
     for (const Attributes& event : events_) {
       record.event = required(event, event_key_, event.find(event_key_));
       record.keys.clear();
@@ -70,13 +73,16 @@ class XesReader final : public XmlVisitor {
       }
       const std::string* const label = event.find(options_.label.empty() ? "label" : options_.label);
       record.label = label != nullptr ? *label : std::string_view{};
-      if (!options_.time.empty() && options_.time != "none") {
-        record.time = required(event, options_.time, event.find(options_.time));
+      if (timed_) {
+        time_.clear();
+        for (const std::string& key : options_.times)
+          time_.append(time_.empty() ? "" : " ").append(required(event, key, event.find(key)));
+        record.times.assign(1, time_);
       }
       const std::string* stage = event.find("lifecycle:transition");
       if (stage == nullptr) stage = defaults_.find("lifecycle:transition");
       record.lifecycle = stage != nullptr ? *stage : std::string_view{};
-      log_.add(own != kNone ? own : log_.keyed_case(record.keys, event.line), record, event.line);
+      log_.add(own != kNone ? own : log_.keyed_case(record.keys, log_.place(event.line)), record, event.line);
     }
   }
 
@@ -99,6 +105,8 @@ class XesReader final : public XmlVisitor {
   LogBuilder& log_;
   const LogOptions& options_;
   std::string event_key_;
+  bool timed_;
+  std::string time_;
   int depth_ = 0;
   bool in_trace_ = false;
   bool in_event_ = false;
