@@ -10,11 +10,11 @@ find_package(CURL REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(tomlplusplus REQUIRED)
-foreach(name IN ITEMS re2 csv cadical wslay)
+foreach(name IN ITEMS re2 cadical wslay)
   find_library(MISSTEP_LIB_${name} ${name} REQUIRED)
 endforeach()
 
 set(misstep_public_dependencies Threads::Threads fmt::fmt nlohmann_json::nlohmann_json)
 set(misstep_private_dependencies
     ICU::uc ICU::i18n LibArchive::LibArchive LibXml2::LibXml2 CURL::libcurl OpenSSL::SSL simdjson::simdjson
-    tomlplusplus::tomlplusplus ${MISSTEP_LIB_re2} ${MISSTEP_LIB_csv} ${MISSTEP_LIB_cadical} ${MISSTEP_LIB_wslay})
+    tomlplusplus::tomlplusplus ${MISSTEP_LIB_re2} ${MISSTEP_LIB_cadical} ${MISSTEP_LIB_wslay})
