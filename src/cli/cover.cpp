@@ -5,6 +5,7 @@
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/text.hpp"
+#include "misstep/report/code/test_code.hpp"
 #include "misstep/report/cover_report.hpp"
 
 namespace misstep::cli {
@@ -17,8 +18,10 @@ class CoverModel final : public Command {
     cover_.declare(options);
     options.add("--reset-cost COST", reset_cost_,
                 "Minimise the cost of steps plus COST a test, not the number of tests first");
-    options.choice("--format NAME", format_, {"text", "jsonl", "graphwalker", "msc"},
+    options.choice("--format NAME", format_, with_test_languages({"text", "jsonl", "graphwalker", "msc"}),
                    "How to write the tests (default: text, or by -o's extension)");
+    options.choice("--observe WHAT", observe_, {"outputs", "states"},
+                   "What tests as code expect after each step (default: outputs, if the model has any)");
     options.add("--count", count_, "Print only how many tests and inputs there are, and what they miss");
     options.add("-o,--output FILE", output_, "Where to write the tests");
     options.add("--charts FOLDER", charts_, "Write and draw each test's message sequence chart there");
@@ -32,11 +35,19 @@ class CoverModel final : public Command {
     CoverOptions options = cover_.options(context);
     options.reset_cost = reset_cost_;
     options.count_only = count_;
+    const std::optional<TestLanguage> language = test_language(format_, output_);
+    if (!observe_.empty() && !language)
+      throw UsageError("--observe is for tests as code: pytest, gtest or c");
     reports_.open();
-    const Cover cover = find_cover(load_hierarchy(model_), options, context.budget);
+    const Hierarchy hierarchy = load_hierarchy(model_);
+    const Cover cover = find_cover(hierarchy, options, context.budget);
     const bool listed = !count_ && (to_file || !context.json);
     if (!charts_.empty()) write_chart_files(cover, charts_, context.budget.untimed());
-    if (listed) write_tests(cover);
+    if (listed && language) {
+      write_code(hierarchy, cover, *language, context);
+    } else if (listed) {
+      write_tests(cover);
+    }
 
     if (context.json) {
       print(cover_json(cover, !to_file));
@@ -71,10 +82,21 @@ class CoverModel final : public Command {
     file.commit();
   }
 
+  void write_code(const Hierarchy& hierarchy, const Cover& cover, TestLanguage language,
+                  const Context& context) const {
+    clear_progress();
+    OutputFile file(output_);
+    const auto sink = [&file](std::string_view text) { file.write(text); };
+    write_test_code(hierarchy, cover, observe_ == "states", {language, cover_claim(cover), sink},
+                    context.budget.untimed());
+    file.commit();
+  }
+
   std::string model_;
   CoverArguments cover_;
   std::optional<double> reset_cost_;
   std::string format_;
+  std::string observe_;
   bool count_ = false;
   std::string output_;
   std::string charts_;

@@ -12,6 +12,7 @@
 #include "misstep/formats/suite_file.hpp"
 #include "misstep/model/word_set.hpp"
 #include "misstep/report/claim_report.hpp"
+#include "misstep/report/code/test_code.hpp"
 #include "misstep/report/suite_text.hpp"
 #include "misstep/report/verification.hpp"
 
@@ -27,7 +28,7 @@ class WriteSuite final : public Command {
     machine_.declare(options);
     suite_.declare(options);
     options.add("--no-reset", no_reset_, "Write one long test, for a system that cannot be reset");
-    options.choice("--format NAME", format_, {"text", "jsonl"},
+    options.choice("--format NAME", format_, with_test_languages({"text", "jsonl"}),
                    "How to write the tests (default: text, or by -o's extension)");
     options.add("--count", count_, "Print only how many tests and inputs there are");
     options.add("--verify FILE", verify_,
@@ -42,7 +43,7 @@ class WriteSuite final : public Command {
     const Model& model = machine.flat();
     if (verify_) return verify(model, options.suite.extra_states, context);
     if (no_reset_) {
-      run_without_reset(model, options.suite, context);
+      run_without_reset(machine, options.suite, context);
       return Status::kClean;
     }
     const SuitePlan plan = plan_suite(machine, options, context.budget);
@@ -53,15 +54,17 @@ class WriteSuite final : public Command {
     if (count_) {
       write_size(quick_count(*plan.suite, context.budget), plan.claim, context);
     } else {
-      write_tests(model, *plan.suite, context);
+      std::vector<std::string> claim = claim_limits(plan.claim);
+      claim.insert(claim.begin(), "If all these tests pass: " + claim_sentence(plan.claim));
+      write_tests(machine, *plan.suite, claim, context);
     }
     return Status::kClean;
   }
 
  private:
-  void run_without_reset(const Model& model, const SuiteOptions& options, const Context& context) const {
+  void run_without_reset(const Machine& machine, const SuiteOptions& options, const Context& context) const {
     constexpr std::size_t kBytesPerInput = 64;  // with its output, and both as text
-    const CheckingSequence sequence(model, options, suite_.error(), context.budget);
+    const CheckingSequence sequence(machine.flat(), options, suite_.error(), context.budget);
     note(sequence.guarantee().text());
     const std::uint64_t length = sequence.length(context.budget);
     if (count_) return write_size({1, static_cast<double>(length)}, std::nullopt, context);
@@ -72,7 +75,8 @@ class WriteSuite final : public Command {
       tests.front().insert(tests.front().end(), piece.begin(), piece.end());
       return true;
     });
-    write_tests(model, *stored_suite(std::move(tests), sequence.guarantee().method), context);
+    write_tests(machine, *stored_suite(std::move(tests), sequence.guarantee().method),
+                {sequence.guarantee().text()}, context);
   }
 
   [[nodiscard]] Status verify(const Model& model, Id extra_states, const Context& context) const {
@@ -91,24 +95,36 @@ class WriteSuite final : public Command {
     write_output(output_, context.json ? suite_size_json(size, claim) : suite_size_text(size));
   }
 
-  void write_tests(const Model& model, const Suite& suite, const Context& context) const {
-    const bool jsonl =
-        format_.empty() ? context.json || lower(output_).ends_with(".jsonl") : format_ == "jsonl";
-    const Mealy machine = to_mealy(model);
-    const RunWriter writer(model.inputs, model.outputs);
-    SuiteText text(model, machine);
+  void write_tests(const Machine& machine, const Suite& suite, const std::vector<std::string>& claim,
+                   const Context& context) const {
     clear_progress();
     OutputFile file(output_);
+    if (const std::optional<TestLanguage> language = test_language(format_, output_)) {
+      const auto sink = [&file](std::string_view text) { file.write(text); };
+      write_test_code(machine, suite, {*language, claim, sink}, context.budget);
+    } else {
+      write_runs(machine, suite, file, context);
+    }
+    file.commit();
+  }
+
+  void write_runs(const Machine& machine, const Suite& suite, OutputFile& file,
+                  const Context& context) const {
+    const Model& model = machine.flat();
+    const bool jsonl =
+        format_.empty() ? context.json || lower(output_).ends_with(".jsonl") : format_ == "jsonl";
+    const Mealy& table = machine.table();
+    const RunWriter writer(model.inputs, model.outputs);
+    SuiteText text(model, table);
     suite.for_each([&](WordView test) {
       context.budget.check();
       if (jsonl) {
-        file.write(writer.line(test, machine.run(test)));
+        file.write(writer.line(test, table.run(test)));
       } else {
         file.write(text.line(test));
       }
       return true;
     });
-    file.commit();
   }
 
   std::string model_;

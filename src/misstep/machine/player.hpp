@@ -30,6 +30,9 @@ class ModelPlayer {
 
   [[nodiscard]] const Model& model() const { return model_; }
 
+  /// Whether any step so far could have gone another way.
+  [[nodiscard]] bool has_chosen() const { return has_chosen_; }
+
   void reset();
   /// The answer to one of the model's inputs, valid until the next call. Nothing if the model leaves it open.
   [[nodiscard]] std::optional<std::string_view> step(Input input);
@@ -37,7 +40,10 @@ class ModelPlayer {
   [[nodiscard]] std::optional<std::string_view> step(std::string_view event);
 
  private:
-  [[nodiscard]] std::size_t choose(std::size_t among) { return among == 1 ? 0 : random_.below(among); }
+  [[nodiscard]] std::size_t choose(std::size_t among) {
+    has_chosen_ |= among > 1;
+    return among == 1 ? 0 : random_.below(among);
+  }
   [[nodiscard]] std::optional<std::string_view> take(std::span<const Id> edges);
   [[nodiscard]] std::optional<std::string_view> take(std::vector<ChartStep> steps);
   [[nodiscard]] std::optional<std::string_view> answer_undrawn();
@@ -49,6 +55,7 @@ class ModelPlayer {
   Stepper stepper_;
   bool plain_;
   bool ends_anywhere_;
+  bool has_chosen_ = false;
   Configuration now_;
   std::optional<Interpreter> interpreter_;
   ChartState chart_start_;

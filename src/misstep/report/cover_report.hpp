@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "misstep/cover/cover.hpp"
 
@@ -18,7 +19,10 @@ using TextSink = std::function<void(std::string_view)>;
 
 /// What is covered by how many tests, what is proved about them, and the gaps.
 [[nodiscard]] std::string cover_text(const Cover& cover);
-/// The same as one JSON object, with the tests as `runs` if asked for. With `count_only` it is brief.
+/// What it shows if the tests pass, in plain sentences.
+[[nodiscard]] std::vector<std::string> cover_claim(const Cover& cover);
+/// What `cover_text` says, as one JSON object, with the tests as `runs` if asked for. With `count_only` it is
+/// brief.
 [[nodiscard]] std::string cover_json(const Cover& cover, bool with_runs);
 
 /// Numbered steps, for people; then the combined chart, if the model has charts.

@@ -117,6 +117,13 @@ std::string cover_text(const Cover& cover) {
          gaps_text(paint(Colour::kYellow, searched), cover.not_reached);
 }
 
+std::vector<std::string> cover_claim(const Cover& cover) {
+  const std::size_t gaps = cover.uncoverable.size() + cover.not_reached.size();
+  return {fmt::format(
+      "These tests cover {} of the model's {}. A system that goes to a wrong state may still pass.",
+      gaps == 0 ? "all" : "all but " + grouped(gaps), goals_text(cover))};
+}
+
 void write_tests_text(const Cover& cover, const TextSink& sink) {
   const Model& model = cover.model;
   const Scenarios scenarios(model);
