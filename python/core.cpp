@@ -92,7 +92,7 @@ void add_model(py::module_& module) {
       .def_property_readonly("outputs", [](const Model& model) { return model.outputs.all(); })
       .def_property_readonly("initial", [](const Model& model) { return model.states[model.initial]; })
       .def_readonly("notes", &Model::notes, "What the reader had to assume.")
-      .def("to_dot", &write_dot)
+      .def("to_dot", [](const Model& model) { return write_dot(model); })
       .def(
           "save",
           [](const Model& model, const py::object& path) {

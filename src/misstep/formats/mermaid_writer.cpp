@@ -76,8 +76,9 @@ std::string label(const Model& model, const Model::Edge& edge, bool has_variable
 
 }  // namespace
 
-std::string write_mermaid(const Model& model) {
+std::string write_mermaid(const Model& model, const ModelRemarks& remarks) {
   std::string text = "stateDiagram-v2\n";
+  if (!remarks.heading.empty()) text += "    %% " + remarks.heading + "\n";
   if (!model.variables.empty()) text += "    %% vars: " + code(model.variables) + "\n";
   std::vector<bool> on_an_arrow(model.states.size());
   for (const Model::Edge& edge : model.edges) on_an_arrow[edge.from] = on_an_arrow[edge.to] = true;
@@ -96,7 +97,9 @@ std::string write_mermaid(const Model& model) {
   }
   text += fmt::format("    [*] --> {}\n", ids[model.initial]);
   const bool has_variables = model.has_variables();
-  for (const Model::Edge& edge : model.edges) {
+  for (std::size_t index = 0; index < model.edges.size(); ++index) {
+    const Model::Edge& edge = model.edges[index];
+    if (!remarks.counts.empty()) text += "    %% " + counted(remarks.counts[index], "time") + "\n";
     if (edge.push != kNone || edge.pop != kNone) refuse(model.where(edge), "a stack");
     if (edge.cost != 1) refuse(model.where(edge), "the price of a step");
     text +=

@@ -150,10 +150,10 @@ void check_dot_output(const std::string& path) {
                                extension_of(path)));
 }
 
-void write_model(const Model& model, const std::string& path) {
+void write_model(const Model& model, const std::string& path, const ModelRemarks& remarks) {
   check_model_output(path);
-  if (is_written_as_dot(path)) return write_file(path, write_dot(model));
-  const std::string diagram = write_mermaid(model);
+  if (is_written_as_dot(path)) return write_file(path, write_dot(model, remarks));
+  const std::string diagram = write_mermaid(model, remarks);
   write_file(path, extension_of(path) == ".md" ? "```mermaid\n" + diagram + "```\n" : diagram);
 }
 

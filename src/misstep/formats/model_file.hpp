@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "misstep/formats/model_remarks.hpp"
 #include "misstep/model/model.hpp"
 
 namespace misstep {
@@ -25,7 +26,7 @@ namespace misstep {
 [[nodiscard]] bool is_diagram(std::string_view text, const std::string& file);
 
 /// Writes a model in the format of `path`'s extension, whole or not at all. "" is standard output.
-void write_model(const Model& model, const std::string& path);
+void write_model(const Model& model, const std::string& path, const ModelRemarks& remarks = {});
 
 /// Whether `write_model` writes DOT to `path`.
 [[nodiscard]] bool is_written_as_dot(const std::string& path);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "misstep/base/text.hpp"
 #include "misstep/formats/dot/label.hpp"
@@ -22,6 +23,14 @@ void add_text(std::string& list, std::string_view key, const Names& names, Id id
 bool may_read_as_list(const Model& model, std::string_view input) {
   const std::size_t comma = input.find(',');
   return comma != std::string_view::npos && model.inputs.find(trim(input.substr(0, comma))) != kNone;
+}
+
+/// A busy arrow is drawn thick, and has its count beside it.
+void add_count(std::string& list, std::uint64_t count, std::uint64_t most) {
+  add(list, "count", std::to_string(count));
+  add(list, "xlabel", std::to_string(count));
+  add(list, "penwidth",
+      fmt::format("{:.1f}", 0.5 + 3.5 * std::sqrt(static_cast<double>(count) / static_cast<double>(most))));
 }
 
 std::string state_attributes(const Model& model, State state) {
@@ -67,8 +76,9 @@ std::string dot_edge_attributes(const Model& model, const Model::Edge& edge) {
   return list;
 }
 
-std::string write_dot(const Model& model) {
+std::string write_dot(const Model& model, const ModelRemarks& remarks) {
   std::string text = "digraph model {\n";
+  if (!remarks.heading.empty()) text += "  // " + remarks.heading + "\n";
   const bool slashes =
       std::any_of(model.inputs.all().begin(), model.inputs.all().end(),
                   [](const std::string& name) { return name.find('/') != std::string::npos; });
@@ -93,9 +103,13 @@ std::string write_dot(const Model& model) {
     text += fmt::format("  {}{};\n", dot_name(model.states[state]), state_attributes(model, state));
   }
   text += fmt::format("  {} -> {};\n", marker, dot_name(model.states[model.initial]));
-  for (const Model::Edge& edge : model.edges) {
+  const std::uint64_t most = remarks.counts.empty() ? 0 : std::ranges::max(remarks.counts);
+  for (std::size_t index = 0; index < model.edges.size(); ++index) {
+    const Model::Edge& edge = model.edges[index];
+    std::string attributes = dot_edge_attributes(model, edge);
+    if (most > 0) add_count(attributes, remarks.counts[index], most);
     text += fmt::format("  {} -> {} [{}];\n", dot_name(model.states[edge.from]),
-                        dot_name(model.states[edge.to]), dot_edge_attributes(model, edge));
+                        dot_name(model.states[edge.to]), attributes);
   }
   return text + "}\n";
 }
