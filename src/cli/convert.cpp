@@ -1,12 +1,16 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "cli/command.hpp"
 #include "cli/load_model.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/formats/plain_model.hpp"
+#include "misstep/formats/simple_names.hpp"
 #include "misstep/identify/minimal_model.hpp"
 
 namespace misstep::cli {
@@ -25,14 +29,22 @@ class Convert final : public Command {
   Status run(const Context& context) override {
     if (context.json && (output_.empty() || output_ == "-"))
       throw UsageError("with --json, the model needs -o FILE");
-    Model model = flatten_ || minimize_ ? load_plain_model(model_, context.budget) : load_model(model_);
-    if (model.statechart && !model.cut_off.empty()) model = plain_model(std::move(model), context.budget);
+    Model model = load_model(model_);
+    const Names given = given_names(model);
+    if (flatten_ || minimize_ || (model.statechart && !model.cut_off.empty())) {
+      const std::vector<std::string> told = model.notes;
+      model = plain_model(std::move(model), context.budget);
+      for (const std::string& text : model.notes) {
+        if (std::ranges::count(told, text) == 0) note(text);
+      }
+    }
     if (!model.cut_off.empty()) {
       throw NoVerdict(
           fmt::format("no plain machine that can be written holds all of {}, but only the runs that keep {}",
                       model.file, model.cut_off));
     }
     if (minimize_) model = minimal_model(model, context.budget);
+    model = with_simple_names(std::move(model), given);
     write_model(model, output_);
     if (context.json)
       print(fmt::format("{{\"states\":{},\"transitions\":{}}}\n", model.states.size(), model.edges.size()));

@@ -74,6 +74,15 @@ TEST(Info, FlagsTheSignsOfAMisread) {
   EXPECT_EQ(run.number("/remarks/1/line"), 2);
 }
 
+TEST(Convert, GivesSimpleNamesToTheStatesThatItMakesUp) {
+  EXPECT_THAT(run_misstep({"convert", "-", "--flatten"}, kCounter).out,
+              HasSubstr(R"("a.n_0" -> "a.n_1" [label="up / ok"])"));
+  EXPECT_THAT(run_misstep({"convert", "-"},
+                          "stateDiagram\n[*] --> ok?\nok? --> P: go\nstate P {\n[*] --> a\n--\n[*] --> b\n}")
+                  .out,
+              HasSubstr(R"("ok?" -> "a.b" [label="go"])"));
+}
+
 TEST(Info, LaysOutVariables) {
   const Outcome run = run_misstep({"info", "-", "--json"}, kCounter);
   EXPECT_EQ(run.number("/states"), 1);

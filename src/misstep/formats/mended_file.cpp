@@ -15,6 +15,7 @@
 #include "misstep/formats/edit/chart_edit.hpp"
 #include "misstep/formats/edit/line_edit.hpp"
 #include "misstep/formats/model_file.hpp"
+#include "misstep/formats/simple_names.hpp"
 #include "misstep/statechart/chart_model.hpp"
 
 namespace misstep {
@@ -42,7 +43,7 @@ Model mended_chart(const Model& model, std::span<const ChartChange> changes) {
   std::erase_if(chart.arrows, [](const Statechart::Arrow& arrow) { return arrow.guard == "false"; });
   Model after = model_of_statechart(std::move(chart), {});
   after.undrawn = model.undrawn;
-  return after;
+  return with_simple_names(std::move(after), given_names(model));
 }
 
 }  // namespace
