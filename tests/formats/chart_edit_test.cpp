@@ -143,6 +143,20 @@ TEST(ChartEdit, KeepsPlantUmlsLookAndLineEnds) {
   EXPECT_EQ(file.added("b", "stay", "b"), "+  b --> b : stay\r");
 }
 
+TEST(ChartEdit, KeepsAStateInItsBlock) {
+  const ChartFile file("@startuml\n[*] -> P\nstate P {\n  [*] -> a\n  a -> b : go\n}\nb -> c : on\n@enduml\n",
+                       "a.puml");
+  EXPECT_EQ(file.retargeted("go", "a"), "  state b+  a -> a : go");
+}
+
+TEST(ChartEdit, ChangesAChartInDot) {
+  const ChartFile file("digraph {\n  kind=chart\n  a -> b [label=\"go / f()\"]\n}\n", "a.dot");
+  EXPECT_EQ(file.retargeted("go", "a"), "  a -> a [label=\"go / f()\"]");
+  EXPECT_EQ(file.changed("go", [](auto& arrow) { arrow.actions[0].text = "g()"; }),
+            "  a -> b [label=\"go / g()\"]");
+  EXPECT_EQ(file.added("b", "back", "a"), "+  b -> a [label=\"back\"]");
+}
+
 TEST(ChartEdit, ChangesOneElementOfScxml) {
   const ChartFile file(R"(<scxml xmlns="http://www.w3.org/2005/07/scxml">
  <datamodel><data id="n" expr="0"/></datamodel>

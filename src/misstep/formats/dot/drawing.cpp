@@ -501,8 +501,7 @@ Id guess_initial(const DotGraph& graph, const DotDrawing& drawing, bool only_red
     has_moved = has_moved ||
                 (drawing.writer == Writer::kPyTransitions && graph.word(list, Key::kFillColor) == "azure");
   }
-  const bool by_color =
-      red.size() == 1 && !has_moved && (has_way_out[red[0]] || drawing.writer == Writer::kPyTransitions);
+  const bool by_color = red.size() == 1 && !has_moved && drawing.writer != Writer::kStateMachineCat;
   if (only_red && !by_color) return kNone;
   const Id node = by_color ? red[0] : first;
   model.notes.push_back(fmt::format("{}:{}: no edge comes from __start, so the initial state is {}, {}",

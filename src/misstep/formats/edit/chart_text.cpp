@@ -7,6 +7,7 @@
 
 #include "misstep/base/text.hpp"
 #include "misstep/formats/diagram/page.hpp"
+#include "misstep/formats/dot/syntax.hpp"
 
 namespace misstep {
 namespace {
@@ -109,7 +110,17 @@ ChartText::Texts ChartText::with_actions(const Arrow& arrow, const Actions& acti
 
 ChartText::Texts ChartText::without(const Arrow& arrow) const { return {erased(line(arrow.line))}; }
 
-ChartText::Texts ChartText::with_new(const Arrow& /*arrow*/) const { return {}; }
+ChartText::Texts ChartText::with_new(const Arrow& arrow) const {
+  if (arrow.to.size() != 1 || chart_.arrows.empty()) return {};
+  std::string label = arrow.event;
+  for (const Statechart::Action& action : arrow.actions)
+    label += (&action == arrow.actions.data() ? " / " : "; ") +
+             (action.name.empty() ? "" : action.name + " = ") + action.text;
+  const std::size_t end = text_.find_last_not_of(" \t\r\n", text_.rfind('}') - 1) + 1;
+  return {replaced({end, end}, fmt::format("{}{} -> {} [label={}]", line_break(end),
+                                           dot_name(chart_.nodes[arrow.from].name),
+                                           dot_name(chart_.nodes[arrow.to[0]].name), dot_string(label)))};
+}
 
 ChartText::Texts ChartText::with_state_actions(Id node, bool on_entry, const Actions& actions) const {
   Texts texts;

@@ -13,7 +13,7 @@ namespace misstep {
 /// The text of a chart, and the ways to say one change in it. Each method returns whole texts, the best
 /// first. They are guesses: the caller reads each back, and keeps the first that means what it wants.
 ///
-/// This class knows no syntax, and only replaces words and numbers on an arrow's line.
+/// This class replaces words and numbers on an arrow's line, in any syntax, and adds arrows as DOT has them.
 class ChartText {
  public:
   using Arrow = Statechart::Arrow;

@@ -34,7 +34,7 @@ class DiagramText final : public ChartText {
     }
     Arrow changed = arrow;
     changed.to = to;
-    return or_rewritten(std::move(texts), arrow, changed);
+    return or_declared(or_rewritten(std::move(texts), arrow, changed), arrow);
   }
 
   [[nodiscard]] Texts with_guard(const Arrow& arrow, const std::string& guard) const override {
@@ -59,7 +59,7 @@ class DiagramText final : public ChartText {
   [[nodiscard]] Texts without(const Arrow& arrow) const override {
     Texts texts = without_event(arrow);
     texts.push_back(erased(line(arrow.line)));
-    return texts;
+    return or_declared(std::move(texts), arrow);
   }
 
   [[nodiscard]] Texts with_new(const Arrow& arrow) const override {
@@ -251,7 +251,24 @@ class DiagramText final : public ChartText {
       for (const std::string& shorter : without_event(was)) add_after(shorter, whole.end, start);
       texts.push_back(replaced({indented, whole.end}, statement));
       if (last <= whole.end) continue;
-      for (const std::string& shorter : without(was)) add_after(shorter, last, line_break(last));
+      for (const std::string& shorter : without_event(was)) add_after(shorter, last, line_break(last));
+      add_after(erased(whole), last, line_break(last));
+    }
+    return texts;
+  }
+
+  /// A state may lie in its block only because `arrow` names it there. So `texts`, which change nothing above
+  /// that arrow, come again with its ends declared.
+  [[nodiscard]] Texts or_declared(Texts texts, const Arrow& arrow) const {
+    const Span whole = line(arrow.line);
+    const std::size_t above = whole.begin == 0 ? 0 : line(arrow.line - 1).end;
+    std::vector<Id> ends = arrow.to;
+    ends.push_back(arrow.from);
+    for (const Id end : ends) {
+      const std::string declaration =
+          line_break(whole.end) + (is_mermaid() ? "" : "state ") + spellings(end)[0];
+      for (std::size_t at = 0, count = texts.size(); at < count && !chart().nodes[end].is_pseudo(); ++at)
+        texts.push_back(std::string(texts[at]).insert(above, declaration));
     }
     return texts;
   }
