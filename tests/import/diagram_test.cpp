@@ -3,7 +3,7 @@
 #include "import/imported.hpp"
 #include "misstep/base/random.hpp"
 #include "misstep/base/text.hpp"
-#include "misstep/formats/mermaid_writer.hpp"
+#include "misstep/formats/diagram/mermaid_writer.hpp"
 #include "support/machines.hpp"
 
 namespace misstep {

@@ -10,6 +10,7 @@
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/text.hpp"
+#include "misstep/formats/diagram/mermaid_writer.hpp"
 #include "misstep/formats/diagram/page.hpp"
 #include "misstep/formats/dot/reader.hpp"
 #include "misstep/formats/dot/writer.hpp"
@@ -18,7 +19,6 @@
 #include "misstep/formats/import/scxml.hpp"
 #include "misstep/formats/import/xstate.hpp"
 #include "misstep/formats/kiss.hpp"
-#include "misstep/formats/mermaid_writer.hpp"
 #include "misstep/formats/mscgen.hpp"
 
 namespace misstep {

@@ -8,7 +8,7 @@
 #include "misstep/base/scanner.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/formats/diagram/label_text.hpp"
-#include "misstep/formats/spelling.hpp"
+#include "misstep/formats/diagram/spelling.hpp"
 
 namespace misstep {
 namespace {

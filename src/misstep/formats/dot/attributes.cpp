@@ -7,7 +7,7 @@
 
 #include "misstep/base/error.hpp"
 #include "misstep/base/text.hpp"
-#include "misstep/formats/spelling.hpp"
+#include "misstep/formats/diagram/spelling.hpp"
 
 namespace misstep {
 namespace {

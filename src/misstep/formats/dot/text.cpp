@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "misstep/base/text.hpp"
-#include "misstep/formats/entities.hpp"
+#include "misstep/formats/diagram/entities.hpp"
 
 namespace misstep {
 namespace {

@@ -1,4 +1,4 @@
-#include "misstep/formats/mermaid_writer.hpp"
+#include "misstep/formats/diagram/mermaid_writer.hpp"
 
 #include <fmt/core.h>
 

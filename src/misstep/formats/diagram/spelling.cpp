@@ -1,4 +1,4 @@
-#include "misstep/formats/spelling.hpp"
+#include "misstep/formats/diagram/spelling.hpp"
 
 #include <algorithm>
 

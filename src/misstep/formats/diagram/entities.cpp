@@ -1,4 +1,4 @@
-#include "misstep/formats/entities.hpp"
+#include "misstep/formats/diagram/entities.hpp"
 
 #include <libxml/HTMLparser.h>
 #include <libxml/parserInternals.h>
