@@ -1,16 +1,19 @@
-// Usage: bench_learn [--seeds N] MODEL...
+// Usage: bench_learn [--seeds N] [--effort F] [--lstar] MODEL...
 //
-// Learns each model as a black box, with the default learner and with L*. A row has, as medians over the
-// seeds, the resets plus inputs and the processor time until the last hypothesis, and then the same until the
-// verdict.
+// Learns each model as a black box. A row has how many seeds gave the exact model, and as geometric means
+// over the seeds: the resets plus inputs until the last hypothesis, the same until the verdict, and the
+// processor time until each.
 
 #include "misstep/learn/learn.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <ctime>
 #include <filesystem>
+#include <string>
 
 #include "misstep/box/model_box.hpp"
 #include "misstep/formats/model_file.hpp"
@@ -20,30 +23,23 @@ namespace misstep {
 namespace {
 
 struct Measure {
-  double states = 0;
-  double cost = 0;
-  double seconds = 0;
-  double whole_cost = 0;
-  double whole_seconds = 0;
+  Id states = 0;
+  std::array<double, 4> costs{};  // in the order of the columns
 };
 
 Measure measure(const Model& model, const LearnOptions& options) {
   const auto box = model_box(model, model.inputs);
   const std::clock_t start = std::clock();
-  const auto seconds = [&] { return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC; };
+  const auto seconds = [&] { return static_cast<double>(std::clock() - start + 1) / CLOCKS_PER_SEC; };
   double last_round = 0;
-  const Learning learning = learn(*box, model.inputs, options, Budget(), [&](const Mealy&, Observations&) {
+  const Learning learning = learn(*box, model.inputs, options, Budget(), [&](const Mealy&, Oracle&) {
     last_round = seconds();
     return Inspection{};
   });
   const Learning::Round last = learning.rounds.empty() ? Learning::Round{} : learning.rounds.back();
-  return {static_cast<double>(learning.machine.state_count()), static_cast<double>(last.resets + last.inputs),
-          last_round, static_cast<double>(learning.resets + learning.inputs), seconds()};
-}
-
-double median(std::vector<Measure> measures, double Measure::* field) {
-  std::ranges::sort(measures, {}, field);
-  return measures[measures.size() / 2].*field;
+  return {learning.machine.state_count(),
+          {static_cast<double>(last.resets + last.inputs), last_round,
+           static_cast<double>(learning.resets + learning.inputs), seconds()}};
 }
 
 /// The states of the minimal machine that a box plays: an input that the model leaves open changes nothing.
@@ -57,24 +53,22 @@ Id true_states(const Model& model) {
   return minimize(machine).machine.state_count();
 }
 
-// The box tells any two learned states apart, so a model that has them all is right.
-void print_row(const std::filesystem::path& path, std::uint64_t seeds) {
-  constexpr Id kMostForLStar = 70;
+// A proved model that has all the states is right.
+void print_row(const std::filesystem::path& path, LearnOptions options, std::uint64_t seeds) {
   const Model model = read_model(path);
   const Id states = true_states(model);
-  std::vector<Measure> tree;
-  std::vector<Measure> lstar;
-  for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
-    tree.push_back(measure(model, {.seed = seed}));
-    if (states <= kMostForLStar)
-      lstar.push_back(measure(model, {.algorithm = LearnOptions::Algorithm::kLStar, .seed = seed}));
+  Id exact = 0;
+  Id fewest = kNone;
+  std::array<double, 4> means{1, 1, 1, 1};
+  for (options.seed = 1; options.seed <= seeds; ++options.seed) {
+    const Measure found = measure(model, options);
+    exact += found.states == states ? 1 : 0;
+    fewest = std::min(fewest, found.states);
+    for (std::size_t at = 0; at < means.size(); ++at)
+      means[at] *= std::pow(found.costs[at], 1 / static_cast<double>(seeds));
   }
-  const double cost = median(tree, &Measure::cost);
-  fmt::print("{}\t{}\t{}/{}\t{}\t{:.0f}\t{:.5f}\t{:.0f}\t{:.3f}\t{}\n", path.filename().string(), states,
-             std::ranges::count(tree, states, &Measure::states), seeds,
-             std::ranges::min(tree, {}, &Measure::states).states, cost, median(tree, &Measure::seconds),
-             median(tree, &Measure::whole_cost), median(tree, &Measure::whole_seconds),
-             lstar.empty() ? "-" : fmt::format("{:.2f}", cost / median(lstar, &Measure::cost)));
+  fmt::print("{}\t{}\t{}/{}\t{}\t{:.0f}\t{:.5f}\t{:.0f}\t{:.3f}\n", path.filename().string(), states, exact,
+             seeds, fewest, means[0], means[1], means[2], means[3]);
   std::fflush(stdout);
 }
 
@@ -82,8 +76,19 @@ void print_row(const std::filesystem::path& path, std::uint64_t seeds) {
 }  // namespace misstep
 
 int main(int count, char** arguments) {
-  const bool seeded = count > 2 && std::string_view(arguments[1]) == "--seeds";
-  fmt::print("model\tstates\texact\tfewest\tcost\tseconds\twhole_cost\twhole_seconds\tcost_over_lstar\n");
-  for (int at = seeded ? 3 : 1; at < count; ++at)
-    misstep::print_row(arguments[at], seeded ? std::stoul(arguments[2]) : 3);
+  misstep::LearnOptions options;
+  std::uint64_t seeds = 3;
+  fmt::print("model\tstates\texact\tfewest\tcost\tseconds\twhole_cost\twhole_seconds\n");
+  for (int at = 1; at < count; ++at) {
+    const std::string_view word = arguments[at];
+    if (word == "--seeds" && at + 1 < count) {
+      seeds = std::stoul(arguments[++at]);
+    } else if (word == "--effort" && at + 1 < count) {
+      options.effort = std::stod(arguments[++at]);
+    } else if (word == "--lstar") {
+      options.algorithm = misstep::LearnOptions::Algorithm::kLStar;
+    } else {
+      misstep::print_row(word, options, seeds);
+    }
+  }
 }

@@ -1,7 +1,8 @@
 """Usage: learn_aalpy.py BENCH_LEARN MODEL.dot...
 
 Compares the learner with AALpy's L#, which must be importable, until each has the right hypothesis.
-Figures are medians of three seeds. AALpy finds its counterexamples by its random Wp-method. Times include the
+Figures are for three seeds: medians for AALpy, and geometric means for misstep.
+AALpy finds its counterexamples by its random Wp-method. Times include the
 tests and the box, but the last column sets ours beside that of AALpy's learner alone.
 """
 

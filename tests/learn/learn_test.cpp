@@ -97,7 +97,7 @@ TEST(Learn, TestsLongerWhereCounterexamplesWereHardToFind) {
   const Mealy lock = combination_lock({0, 1, 3, 2, 1}, 4);
   const Learning hard = learn_machine(lock, {.effort = 3});
   ASSERT_TRUE(is_exact(hard, lock));
-  EXPECT_LT(easy.resets + easy.inputs, 3000);
+  EXPECT_LT(easy.resets + easy.inputs, 3500);
   EXPECT_GT(hard.resets + hard.inputs, 9 * cost_to_last_round(hard));
 }
 

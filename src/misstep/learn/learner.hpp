@@ -36,6 +36,9 @@ class Learner {
   [[nodiscard]] virtual const Hypothesis& hypothesis() const = 0;
 };
 
+/// Up to this size, a chained suite finds a wrong guess for less than it costs to rule out every other state.
+inline constexpr std::size_t kMostHastyTransitions = 200;
+
 /// Learns on the observation tree, after L#: Vaandrager, Garhewal, Rot and Wißmann, "A new approach for
 /// active automata learning based on apartness" (2022). States are nodes that are pairwise apart. The node
 /// after a transition is asked separating words until at most one state is not apart from it.

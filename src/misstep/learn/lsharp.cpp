@@ -15,7 +15,6 @@ using Node = RunTree::Node;
 
 /// A word is planned against an even sample of at most this many rivals.
 constexpr std::size_t kMostRivals = 48;
-constexpr std::size_t kMostHastyTransitions = 200;
 /// So many of the coming transitions are looked at for work for each copy.
 constexpr std::size_t kOpenPerCopy = 4;
 constexpr std::size_t kReviewsPerCopy = 50;
@@ -99,7 +98,6 @@ class LSharp final : public Learner {
   using Plans = std::unordered_map<std::uint64_t, Run>;  // by a hash of the guess and the candidates
 
   [[nodiscard]] const std::vector<Node>& access() const { return hypothesis_.access; }
-  /// In a small machine, the tests find a wrong guess for less than it costs to rule out every other state.
   [[nodiscard]] bool hasty() const { return compared_.size() <= kMostHastyTransitions; }
   [[nodiscard]] State target(Transition transition) const {
     return hypothesis_.machine.move(transition.from, transition.input).to;

@@ -7,17 +7,18 @@
 #include <utility>
 
 #include "misstep/base/text.hpp"
+#include "misstep/learn/learner.hpp"
 
 namespace misstep {
 namespace {
 
 // The last hypothesis must pass random tests worth the most of these three, in resets and inputs. They were
 // fitted to the counterexamples of real protocols, for the least cost at which 98 runs in 100 are exact.
-constexpr double kLeastPatience = 2000;
-constexpr double kTimesLongestSearch = 5;
-constexpr double kTimesAllWorkSoFar = 3;
+constexpr double kLeastPatience = 2400;
+constexpr double kTimesLongestSearch = 6.5;
+constexpr double kTimesAllWorkSoFar = 4;
 /// After more counterexamples than this, the next is ever less likely to be far harder than all before it.
-constexpr double kFewCounterexamples = 40;
+constexpr double kFewCounterexamples = 22.5;
 
 /// Tests that repeat an input in every state are long and seldom find anything. They get this share of the
 /// work of a proof for one extra state.
@@ -76,26 +77,36 @@ double EquivalenceOracle::patience() const {
 }
 
 void EquivalenceOracle::examine() {
-  const double limit = patience();
-  const double proof = sizes_->work(wanted_);
-  planned_work_ = limit + proof;
-  const double for_repeats = options_.effort * kShareOfRepeats * sizes_->work(1);
-  if (!passes_random([&] { return tests_.batch(0.75 * limit); }) ||
-      !passes_random([&] { return tests_.repeats(limit, false); }) ||
-      !passes_random([&] { return tests_.batch(limit); }) ||
-      !passes_random([&] { return tests_.repeats(limit + for_repeats, true); }))
-    return;
-  if (proof > kOutOfReach) {
-    if (!passes_proof(sizes_->default_extra_states())) return;
-    throw NoVerdict(fmt::format("a proof for {} would take more than {} inputs",
-                                counted(std::uint64_t{hypothesis_->state_count()} + wanted_, "state"),
-                                grouped(static_cast<std::uint64_t>(kOutOfReach))));
+  const Budget& budget = oracle_.budget();
+  try {
+    if (!passes_search() || !passes_proofs()) return;
+  } catch (const OutOfBudget&) {
+    if (!budget.spent() || budget.cancelled() || !evidence_.exact_up_to) throw;
+    evidence_.hurried = true;
   }
-  if (!passes_proofs() || evidence_.exact_up_to == hypothesis_->state_count() + wanted_) return;
-  if (options_.max_states || options_.extra_states) {
+  if (!is_proved(wanted_) && (options_.max_states || options_.extra_states)) {
     throw OutOfBudget(fmt::format("the time limit leaves no room for a proof for {}",
                                   counted(std::uint64_t{hypothesis_->state_count()} + wanted_, "state")));
   }
+}
+
+// On a small hypothesis, the small proofs find more for their cost than random tests do.
+bool EquivalenceOracle::passes_search() {
+  const double limit = patience();
+  planned_work_ = limit + sizes_->work(wanted_);
+  if (sizes_->checks(0) <= kMostHastyTransitions && !passes_proof(0)) return false;
+  if (wanted_ > 0 && sizes_->work(1) <= kLeastPatience &&
+      !(passes_random([&] { return tests_.batch(std::min(limit, sizes_->work(1) / 2)); }) && passes_proof(1)))
+    return false;
+  const double for_repeats = options_.effort * kShareOfRepeats * sizes_->work(1);
+  return passes_random([&] { return tests_.batch(0.75 * limit); }) &&
+         passes_random([&] { return tests_.repeats(limit, false); }) &&
+         passes_random([&] { return tests_.batch(limit); }) &&
+         passes_random([&] { return tests_.repeats(limit + for_repeats, true); });
+}
+
+bool EquivalenceOracle::is_proved(Id extra_states) const {
+  return evidence_.exact_up_to >= hypothesis_->state_count() + extra_states;
 }
 
 bool EquivalenceOracle::passes(std::span<const Query> tests) {
@@ -162,27 +173,28 @@ double EquivalenceOracle::seconds_to_go() const {
 
 // Smaller proofs come first. Larger ones reuse their runs, and they leave a claim if time runs out.
 bool EquivalenceOracle::passes_proofs() {
-  const Budget& budget = oracle_.budget();
+  if (sizes_->work(wanted_) > kOutOfReach) {
+    if (!passes_proof(sizes_->default_extra_states())) return false;
+    throw NoVerdict(fmt::format("a proof for {} would take more than {} inputs",
+                                counted(std::uint64_t{hypothesis_->state_count()} + wanted_, "state"),
+                                grouped(static_cast<std::uint64_t>(kOutOfReach))));
+  }
   Id extra_states = std::min<Id>(wanted_, 1);
   if (sizes_->work(extra_states) > kLongProof ||
-      10 * seconds_for(sizes_->estimate(extra_states)) > budget.seconds_left())
+      10 * seconds_for(sizes_->estimate(extra_states)) > oracle_.budget().seconds_left())
     extra_states = 0;
-  try {
-    for (; extra_states <= wanted_; ++extra_states) {
-      if (!passes_proof(extra_states)) return false;
-      if (evidence_.exact_up_to != hypothesis_->state_count() + extra_states) break;
-      // With one input, each proof is a single test.
-      if (hypothesis_->input_count() == 1 && extra_states < wanted_) extra_states = wanted_ - 1;
-    }
-  } catch (const OutOfBudget&) {
-    if (!budget.spent() || budget.cancelled() || !evidence_.exact_up_to) throw;
-    evidence_.hurried = true;
+  for (; extra_states <= wanted_; ++extra_states) {
+    if (!passes_proof(extra_states)) return false;
+    if (!is_proved(extra_states)) break;
+    // With one input, each proof is a single test.
+    if (hypothesis_->input_count() == 1 && extra_states < wanted_) extra_states = wanted_ - 1;
   }
   return true;
 }
 
 // It also passes if there is no time for it, but then proves nothing.
 bool EquivalenceOracle::passes_proof(Id extra_states) {
+  if (is_proved(extra_states)) return true;
   found_ = oracle_.conflict(*hypothesis_);
   if (found_) return false;
   const auto suite = missing_tests(*hypothesis_, extra_states, oracle_.tree(), reset_cost_, oracle_.budget());

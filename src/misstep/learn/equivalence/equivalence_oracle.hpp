@@ -45,6 +45,8 @@ class EquivalenceOracle {
   [[nodiscard]] double patience() const;
   bool passes(std::span<const Query> tests);
   bool passes_random(const Batches& batches);
+  bool passes_search();
+  [[nodiscard]] bool is_proved(Id extra_states) const;
   bool passes_proofs();
   bool passes_proof(Id extra_states);
   [[nodiscard]] bool must_prove_now();

@@ -17,7 +17,7 @@ constexpr double kMostPlannedTransitions = 4000;
 /// as fast.
 constexpr double kPlannedWork = 60;
 /// The first style is the best bet on most systems.
-constexpr double kHeadStart = 3.5;
+constexpr double kHeadStart = 7;
 /// A counterexample that took this long counts as one win. Easy ones say little of who finds the hard ones.
 constexpr double kWorkPerWin = 10;
 
