@@ -17,7 +17,7 @@
 #include "misstep/cluster/checkpoint.hpp"
 #include "misstep/cluster/job.hpp"
 #include "misstep/cluster/slurm.hpp"
-#include "misstep/conform/covering.hpp"
+#include "misstep/conform/strategy/covering.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
 #include "misstep/formats/plain_model.hpp"
 #include "misstep/formats/runs.hpp"

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "misstep/conform/suspects.hpp"
+#include "misstep/conform/diagnosis/single_changes.hpp"
 #include "misstep/conform/test.hpp"
 #include "support/machines.hpp"
 

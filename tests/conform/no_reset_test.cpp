@@ -1,4 +1,4 @@
-#include "misstep/conform/no_reset.hpp"
+#include "misstep/conform/strategy/no_reset.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

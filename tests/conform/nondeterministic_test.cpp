@@ -1,4 +1,4 @@
-#include "misstep/conform/nondeterministic.hpp"
+#include "misstep/conform/strategy/repeated_checks.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "misstep/conform/diagnose.hpp"
+#include "misstep/conform/diagnosis/diagnose.hpp"
 
 namespace misstep {
 

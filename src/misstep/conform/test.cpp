@@ -6,8 +6,8 @@
 
 #include "misstep/base/error.hpp"
 #include "misstep/base/text.hpp"
-#include "misstep/conform/diagnose.hpp"
-#include "misstep/conform/no_reset.hpp"
+#include "misstep/conform/diagnosis/diagnose.hpp"
+#include "misstep/conform/strategy/no_reset.hpp"
 #include "misstep/reduce/shrink_word.hpp"
 
 namespace misstep {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "misstep/conform/nondeterministic.hpp"
 #include "misstep/conform/result.hpp"
-#include "misstep/conform/suite_run.hpp"
+#include "misstep/conform/strategy/repeated_checks.hpp"
+#include "misstep/conform/strategy/suite_run.hpp"
 #include "misstep/model/model.hpp"
 #include "misstep/suite/checking_sequence.hpp"
 

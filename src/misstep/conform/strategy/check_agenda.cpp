@@ -1,4 +1,4 @@
-#include "misstep/conform/agenda.hpp"
+#include "misstep/conform/strategy/check_agenda.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "misstep/conform/walker.hpp"
+#include "misstep/conform/strategy/walker.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "misstep/conform/nondeterministic.hpp"
+#include "misstep/conform/strategy/repeated_checks.hpp"
 
 #include <fmt/core.h>
 
@@ -9,8 +9,8 @@
 
 #include "misstep/base/random.hpp"
 #include "misstep/base/text.hpp"
-#include "misstep/conform/agenda.hpp"
-#include "misstep/conform/walker.hpp"
+#include "misstep/conform/strategy/check_agenda.hpp"
+#include "misstep/conform/strategy/walker.hpp"
 #include "misstep/model/way_back.hpp"
 
 namespace misstep {

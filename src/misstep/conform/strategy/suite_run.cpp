@@ -1,4 +1,4 @@
-#include "misstep/conform/suite_run.hpp"
+#include "misstep/conform/strategy/suite_run.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "misstep/conform/suspects.hpp"
+#include "misstep/conform/diagnosis/single_changes.hpp"
 
 #include <algorithm>
 #include <set>

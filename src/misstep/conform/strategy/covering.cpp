@@ -1,4 +1,4 @@
-#include "misstep/conform/covering.hpp"
+#include "misstep/conform/strategy/covering.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "misstep/base/text.hpp"
-#include "misstep/conform/itinerary.hpp"
+#include "misstep/conform/strategy/itinerary.hpp"
 #include "misstep/formats/plain_model.hpp"
 #include "misstep/model/observable.hpp"
 #include "misstep/model/unfolding.hpp"

@@ -1,4 +1,4 @@
-#include "misstep/conform/diagnose.hpp"
+#include "misstep/conform/diagnosis/diagnose.hpp"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 
 #include "misstep/base/error.hpp"
 #include "misstep/base/text.hpp"
+#include "misstep/conform/diagnosis/single_changes.hpp"
 #include "misstep/conform/edge_diagnosis.hpp"
-#include "misstep/conform/suspects.hpp"
 #include "misstep/identify/pairs.hpp"
 #include "misstep/repair/repair.hpp"
 #include "misstep/suite/probe.hpp"

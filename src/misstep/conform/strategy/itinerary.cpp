@@ -1,4 +1,4 @@
-#include "misstep/conform/itinerary.hpp"
+#include "misstep/conform/strategy/itinerary.hpp"
 
 #include <algorithm>
 
