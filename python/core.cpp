@@ -12,10 +12,8 @@
 #include "misstep/explain/edit_rules.hpp"
 #include "misstep/formats/dot/writer.hpp"
 #include "misstep/formats/model_file.hpp"
-#include "misstep/formats/plain_model.hpp"
 #include "misstep/formats/specification_file.hpp"
 #include "misstep/learn/learn.hpp"
-#include "misstep/model/observable.hpp"
 #include "misstep/report/drawing.hpp"
 #include "misstep/report/explanation.hpp"
 #include "misstep/report/learning.hpp"
@@ -43,10 +41,8 @@ FunctionBox box_of(const py::object& system, const Names& inputs) {
   return {inputs, reset, step};
 }
 
-Answer test_object(const Model& drawn, const py::object& system, Id extra_states, double reset_cost,
+Answer test_object(const Model& model, const py::object& system, Id extra_states, double reset_cost,
                    std::uint64_t seed, double seconds) {
-  const Model model =
-      interruptible([&](const Budget& budget) { return with_outputs(plain_model(drawn, budget)); });
   FunctionBox box = box_of(system, model.inputs);
   return interruptible([&](const Budget& budget) {
     const TestResult result = test_model(

@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "cli/load_model.hpp"
 
 #include <algorithm>
 
@@ -26,6 +27,14 @@ std::vector<std::string> Context::words_without(const std::vector<std::string>& 
       words.insert(words.end(), own.begin(), own.end());
   }
   return words;
+}
+
+void Command::declare_all(Options& options) {
+  declare(options);
+  const auto names_model = [](const Options::Entry& entry) {
+    return entry.names == "MODEL" || entry.value == "MODEL";
+  };
+  if (std::ranges::any_of(options.entries(), names_model)) declare_constants(options);
 }
 
 const std::vector<About>& commands() { return registry(); }

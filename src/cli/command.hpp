@@ -35,6 +35,10 @@ struct Context {
 
   /// Declares the options that set these fields.
   void declare(Options& options);
+  /// Whether any of the options with these names was given.
+  [[nodiscard]] bool has(const std::vector<std::string>& names) const {
+    return words_without(names) != words_without({});
+  }
   /// The words of `given`, but for the options whose names are `dropped`.
   [[nodiscard]] std::vector<std::string> words_without(const std::vector<std::string>& dropped) const;
 };
@@ -47,6 +51,8 @@ class Command {
   Command& operator=(const Command&) = delete;
   virtual ~Command() = default;
 
+  /// Its own options, and those that every command which reads a model has.
+  void declare_all(Options& options);
   virtual void declare(Options& options) = 0;
   virtual Status run(const Context& context) = 0;
 };

@@ -84,7 +84,7 @@ std::unique_ptr<Command> parse_command_line(std::span<char* const> arguments, Co
   const About& about = command_named(words[0]);
   std::unique_ptr<Command> command = about.make();
   Options options;
-  command->declare(options);
+  command->declare_all(options);
   context.declare(options);
   spell_as_flags(options);
   CLI::App app(about.summary + ".", "misstep " + about.name);

@@ -12,7 +12,7 @@ namespace {
 // The spellings of each option of a command, with its declaration. Its `set` must not be called.
 std::vector<std::pair<std::string, Options::Entry>> spellings_of(const About& about) {
   Options options;
-  about.make()->declare(options);
+  about.make()->declare_all(options);
   Context().declare(options);
   std::vector<std::pair<std::string, Options::Entry>> all{{"--help", {.help = "List the options"}}};
   for (const Options::Entry& entry : options.entries()) {

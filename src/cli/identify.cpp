@@ -40,7 +40,7 @@ class Identify final : public Command {
     options.max_work = max_work_.value_or(context.time_limit ? std::numeric_limits<std::uint64_t>::max()
                                                              : kDefaultSearchWork);
 
-    Model model = load_plain_model(model_, context.budget);
+    Model model = load_finite_model(model_, context.budget);
     const bool states_have_outputs = model.kind != Model::Kind::kMealy;
     if (!model.has_outputs() && options.by != IdentifyBy::kSync) model = with_outputs(std::move(model));
     if (state_) options.state = model.state_named(*state_);

@@ -25,6 +25,14 @@ Model load_plain_model(const std::string& path, const Budget& budget) {
   return with_notes_told(plain_model(read_model(path, given_constants()), budget));
 }
 
+Model load_finite_model(const std::string& path, const Budget& budget) {
+  Model model = load_plain_model(path, budget);
+  if (model.cut_off.empty()) return model;
+  throw InputError({model.file},
+                   "a counter of this chart has no bound, so its states are not finite; declare its "
+                   "range in a comment such as \"vars: n: 0..9 = 0\"");
+}
+
 Hierarchy load_hierarchy(const std::string& path) {
   Hierarchy hierarchy = read_hierarchy(read_model(path, given_constants()));
   for (const Hierarchy::Module& module : hierarchy.modules) {

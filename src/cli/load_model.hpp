@@ -15,6 +15,8 @@ namespace misstep::cli {
 /// The same, with modules flattened and variables expanded. Each edge keeps the line of its original.
 [[nodiscard]] Model load_plain_model(const std::string& path, const Budget& budget);
 
+/// The same, for a question about all states. A counter without a bound is an `InputError`.
+[[nodiscard]] Model load_finite_model(const std::string& path, const Budget& budget);
 /// The same, with its modules as they are.
 [[nodiscard]] Hierarchy load_hierarchy(const std::string& path);
 

@@ -6,6 +6,7 @@
 #include <new>
 
 #include "cli/command_line.hpp"
+#include "cli/report_files.hpp"
 #include "cli/swapped_arguments.hpp"
 #include "misstep/base/error.hpp"
 #include "misstep/base/guardian.hpp"
@@ -45,16 +46,18 @@ void set_up_process() {
   if (isatty(STDERR_FILENO) != 0 && !dumb) show_progress();
 }
 
-Status fail(Status status, const std::string& message) {
-  note(message);
-  return status;
-}
-
 Status run(std::span<char* const> arguments) {
   Context context;
+  const auto fail = [&](Status status, const std::string& message) {
+    note(message);
+    withdraw_reports(arguments, message);
+    return status;
+  };
   try {
     const std::unique_ptr<Command> command = parse_command_line(arguments, context);
-    return command ? command->run(context) : Status::kClean;
+    if (!command) return Status::kClean;
+    withdraw_reports(arguments, "misstep was stopped before it had an answer");
+    return command->run(context);
   } catch (const InputError& error) {
     return fail(Status::kBadInput, error.what() + swap_hint(arguments, context, error.what()));
   } catch (const UsageError& error) {

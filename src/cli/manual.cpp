@@ -85,7 +85,7 @@ class Manual final : public Command {
         fmt::format("{}.SH OPTIONS OF EVERY COMMAND\n{}.SH COMMANDS\n", kOpening, roff_entries(common));
     for (const About& about : commands()) {
       Options own;
-      about.make()->declare(own);
+      about.make()->declare_all(own);
       page += fmt::format(".SS misstep {}\n{}.PP\n.RS\n.nf\n{}.fi\n.RE\n{}", about.name,
                           roff(about.summary + '.'), roff(about.example), roff_entries(own));
     }

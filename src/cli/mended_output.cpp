@@ -20,6 +20,7 @@ void MendedOutput::declare(Options& options) {
 void MendedOutput::check(const Context& context, const std::string& model_file) const {
   if (!wanted()) return;
   if (context.json && path_ == "-") throw UsageError("with --json, the model needs -o FILE");
+  require_writable(path_);
   if (lower(std::filesystem::path(path_).extension().string()) != extension_of(model_file))
     check_model_output(path_);
 }
@@ -37,12 +38,31 @@ void MendedOutput::write(const Model& model, std::span<const EdgeChange> changes
   }
 }
 
-void MendedOutput::write_guess(const Model& model, std::span<const EdgeChange> changes) const {
+bool MendedOutput::replaces(const Model& model) const {
+  std::error_code ignored;
+  return std::filesystem::equivalent(model.file, path_, ignored);
+}
+
+void MendedOutput::write(const Model& model, const TestResult& result) const {
   if (!wanted()) return;
-  if (std::error_code ignored; std::filesystem::equivalent(model.file, path_, ignored))
-    return note(fmt::format("no cause is proved, so {} stays as it is; give -o another file", path_));
-  write(model, changes);
-  note(fmt::format("no cause is proved: {} has only the first suspect's changes", path_));
+  if (result.verdict == Verdict::kPass) return write(model, EdgeChanges());
+  const Diagnosis& diagnosis = result.diagnosis;
+  if (diagnosis.changes.empty() && !diagnosis.system) return skip();
+  const bool proved =
+      diagnosis.changes.empty() ? diagnosis.all_differences_up_to > 0 : diagnosis.proof.has_value();
+  if (!proved && replaces(model))
+    return note(
+        fmt::format("no cause is proved, so {} stays as it is; give -o another file", printable(path_)));
+  if (!diagnosis.changes.empty()) {
+    write(*diagnosis.model, diagnosis.changes);
+  } else if (replaces(model) &&
+             (model.statechart || model.has_variables() || model.has_stack() || model.has_modules())) {
+    return note(fmt::format("the system's model is flat, so {} stays as it is; give -o another file",
+                            printable(path_)));
+  } else {
+    write_model(*diagnosis.system, path_);
+  }
+  if (!proved) note(fmt::format("no cause is proved: {} holds only the likeliest guess", printable(path_)));
 }
 
 void MendedOutput::skip() const {

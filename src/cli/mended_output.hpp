@@ -4,6 +4,7 @@
 #include <string>
 
 #include "cli/command.hpp"
+#include "misstep/conform/result.hpp"
 #include "misstep/model/edge_change.hpp"
 
 namespace misstep::cli {
@@ -20,12 +21,14 @@ class MendedOutput {
   void print_report(const std::string& report) const;
   /// Writes `model` after `changes`, if that is wanted, and tells the user if its layout is lost.
   void write(const Model& model, std::span<const EdgeChange> changes) const;
-  /// `write` for changes that are not proved: it says so, and leaves the model's own file alone.
-  void write_guess(const Model& model, std::span<const EdgeChange> changes) const;
+  /// Writes what a test has found the system to be. What is not proved never replaces the model's own file.
+  void write(const Model& model, const TestResult& result) const;
   /// Tells the user that there is nothing to write.
   void skip() const;
 
  private:
+  [[nodiscard]] bool replaces(const Model& model) const;
+
   std::string path_;
 };
 

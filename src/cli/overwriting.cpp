@@ -8,7 +8,8 @@
 #include "misstep/base/error.hpp"
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/text.hpp"
-#include "misstep/box/adapter/adapter.hpp"
+#include "misstep/box/code_files.hpp"
+#include "misstep/formats/model_file.hpp"
 
 namespace misstep::cli {
 namespace {
@@ -34,24 +35,15 @@ bool writes_file(const Options::Entry& entry) {
          entry.names == "--charts";
 }
 
-/// Adds a command's word, and the files that it may name as a shell script or as `--option=FILE`.
-void add_command_word(const std::string& word, const std::filesystem::path& folder,
-                      std::vector<Mention>& mentions) {
-  const std::string spaced = replace_all(word, "=", " ");
-  std::vector<std::string_view> parts = split_words(spaced);
-  parts.emplace_back(word);
-  for (const std::string_view part : parts) {
-    if (std::error_code ignored; std::filesystem::exists(folder / part, ignored))
-      mentions.push_back({folder / part, ""});
-  }
-}
-
-void add_adapter_words(const std::string& path, std::vector<Mention>& mentions) {
-  // A pipe can be read only once, and the box needs it.
-  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return;
-  for (const std::vector<std::string>& words : adapter::read_adapter(path).commands()) {
-    for (const std::string& word : words)
-      add_command_word(word, std::filesystem::path(path).parent_path(), mentions);
+/// Adds the files that a command runs, and those that it may name as words or as `--option=FILE`.
+void add_command_files(const std::vector<std::string>& words, std::vector<Mention>& mentions) {
+  CodeFiles code(CodeFiles::Modules::kSkip);
+  code.add_command(words, "");
+  for (const auto& path : code.paths()) mentions.push_back({path, ""});
+  const std::string spaced = replace_all(join(words, " "), "=", " ");
+  for (const std::string_view part : split_words(spaced)) {
+    if (std::error_code ignored; std::filesystem::exists(part, ignored))
+      mentions.push_back({std::string(part), ""});
   }
 }
 
@@ -62,12 +54,11 @@ std::vector<Mention> mentioned_files(const Options& options, const Context& cont
                          entry.value == "PATH" || entry.value == "FOLDER" || entry.value == "SCRIPT";
     for (const Context::Given& given : context.given) {
       if (given.names != entry.names) continue;
-      if (is_path) mentions.push_back({given.value, entry.names});
-      if (entry.value == "COMMAND") add_command_word(given.value, "", mentions);
-      if (entry.names == "--adapter") add_adapter_words(given.value, mentions);
+      if (is_path) mentions.push_back({model_path(given.value), entry.names});
+      if (entry.value == "COMMAND") add_command_files({"sh", "-c", given.value}, mentions);
     }
   }
-  for (const std::string& word : context.tail) add_command_word(word, "", mentions);
+  if (!context.tail.empty()) add_command_files(context.tail, mentions);
   return mentions;
 }
 

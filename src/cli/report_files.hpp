@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,8 +22,9 @@ class ReportFiles {
     Status status = Status::kClean;
     bool part = false;  ///< only a share of the tests has run
     std::function<std::string()> text;
-    std::function<PageBody()> page;               ///< without one, the page holds the text alone
-    std::function<std::vector<Finding>()> cases;  ///< without them, JUnit gets one test case
+    std::function<PageBody()> page;                       ///< without one, the page holds the text alone
+    std::function<std::vector<Finding>()> cases;          ///< without them, JUnit gets one test case
+    std::function<std::vector<Finding>()> further_cases;  ///< beside that one
   };
 
   void declare(Options& options);
@@ -38,5 +40,10 @@ class ReportFiles {
   std::optional<OutputFile> junit_;
   double start_ = now();
 };
+
+/// Replaces the reports that an earlier run left where `arguments` ask for new ones, so that nobody takes an
+/// old pass for this run's answer. They then say that there is no verdict, and `why`. No other file is
+/// touched.
+void withdraw_reports(std::span<char* const> arguments, const std::string& why);
 
 }  // namespace misstep::cli

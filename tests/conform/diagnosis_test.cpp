@@ -5,33 +5,10 @@
 #include "misstep/conform/diagnosis/single_changes.hpp"
 #include "misstep/conform/test.hpp"
 #include "support/machines.hpp"
+#include "support/table_box.hpp"
 
 namespace misstep {
 namespace {
-
-// Plays a complete table, and notes what it is sent.
-class TableBox : public Box {
- public:
-  explicit TableBox(Mealy machine) : machine_(std::move(machine)) {}
-
-  void reset() override {
-    state_ = machine_.initial();
-    received.emplace_back();
-  }
-  std::string_view step(Input input) override {
-    received.back().push_back(input);
-    const Mealy::Move move = machine_.move(state_, input);
-    state_ = move.to;
-    return answer_ = "o" + std::to_string(move.output);
-  }
-
-  std::vector<Word> received;
-
- private:
-  Mealy machine_;
-  State state_ = 0;
-  std::string answer_;
-};
 
 Mealy with_slips(Mealy machine, int slips, Random& random) {
   while (slips-- > 0) {
@@ -84,9 +61,8 @@ TEST(Diagnosis, TurnsTheModelIntoTheSystemAndFindsAShortestFailure) {
     ASSERT_EQ(result.verdict, shortest ? Verdict::kFail : Verdict::kPass);
     ASSERT_EQ(result.tests, box.received.size());
     if (!shortest) continue;
-    ASSERT_GT(result.diagnosis.proved_for_states, 0);
-    if (result.diagnosis.proved_for_states < state_bound(system, 0)) continue;  // outside the claim
-    ASSERT_FALSE(shortest_difference(system, changed(model, result.diagnosis.changes)));
+    ASSERT_TRUE(result.diagnosis.proof || result.diagnosis.stop == Diagnosis::Stop::kOtherStart);
+    ASSERT_FALSE(shortest_difference(system, to_mealy(mended(named(model, 3), result.diagnosis.changes))));
     ASSERT_LE(result.diagnosis.changes.size(), 1 + seed % 3);
     ASSERT_EQ(result.failure->inputs.size(), shortest->size());
     ASSERT_EQ(result.failure->observed, system.run(result.failure->inputs));

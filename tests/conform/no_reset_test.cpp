@@ -1,4 +1,4 @@
-#include "misstep/conform/strategy/no_reset.hpp"
+#include "misstep/conform/test.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -129,7 +129,8 @@ TEST(TestWithoutReset, FailsEveryMutantThatStaysWrong) {
     const Mealy machine = minimize(connected_machine({.states = 8, .inputs = 3}, seed)).machine;
     const Mealy mutant = with_faults(machine, seed % 3, random);
     const Model model = named(machine, 2);
-    const TestResult result = test_without_reset(model, *model_box(named(mutant, 2), model.inputs), options);
+    const TestResult result =
+        test_model(model, *model_box(named(mutant, 2), model.inputs), {.suite = options, .no_reset = true});
     ASSERT_EQ(result.tests, 1U);
     if (result.verdict == Verdict::kPass) {
       const Word word = whole(CheckingSequence(model, options));

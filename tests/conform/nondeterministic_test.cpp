@@ -4,7 +4,9 @@
 #include <gmock/gmock.h>
 
 #include "misstep/box/model_box.hpp"
+#include "misstep/conform/test.hpp"
 #include "misstep/game/inclusion.hpp"
+#include "misstep/report/test_report.hpp"
 #include "support/choices.hpp"
 #include "support/program.hpp"
 
@@ -20,8 +22,8 @@ Model model_with_choices(Random& random) {
   return random_choices({.states = 2 + random.below(4), .outputs = 4}, 2, random);
 }
 
-TestResult test_against(const Model& model, const Model& system, const RepeatOptions& options = {}) {
-  return test_nondeterministic(model, *model_box(system, model.inputs, options.seed), options);
+TestResult test_against(const Model& model, const Model& system, const TestOptions& options = {}) {
+  return test_model(model, *model_box(system, model.inputs, options.suite.seed), options);
 }
 
 // `model` with one of its choices for each state and input.
@@ -45,8 +47,12 @@ TEST(TestNondeterministic, PassesTheModelAndASystemThatMakesFewerChoices) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     Random random(seed);
     const Model model = model_with_choices(random);
-    ASSERT_EQ(test_against(model, model, {.seed = seed}).verdict, Verdict::kPass);
-    ASSERT_EQ(test_against(model, with_first_choices(model), {.seed = seed}).verdict, Verdict::kPass);
+    ASSERT_EQ(test_against(model, model, {.suite = {.seed = seed}, .diagnosis_seconds = 0}).verdict,
+              Verdict::kPass);
+    ASSERT_EQ(
+        test_against(model, with_first_choices(model), {.suite = {.seed = seed}, .diagnosis_seconds = 0})
+            .verdict,
+        Verdict::kPass);
   }
 }
 
@@ -63,7 +69,7 @@ TEST(TestNondeterministic, FailsTheMutantsThatDoNotConform) {
     } else {
       edge.to = random.below(model.states.size());
     }
-    const TestResult result = test_against(model, mutant, {.seed = seed});
+    const TestResult result = test_against(model, mutant, {.suite = {.seed = seed}});
     ASSERT_EQ(result.verdict, compare(model, mutant).conforms() ? Verdict::kPass : Verdict::kFail);
     if (!result.failure) continue;
     ++wrong;
@@ -82,7 +88,10 @@ TEST(TestNondeterministic, FindsARareFaultAsOftenAsItStates) {
   system.edges.push_back({0, 0, 0, 9});
   int missed = 0;
   for (std::uint64_t seed = 0; seed < 1000; ++seed) {
-    if (!test_against(model, system, {.extra_states = 0, .confidence = 0.9, .seed = seed}).failure) ++missed;
+    if (!test_against(model, system,
+                      {.suite = {.extra_states = 0, .seed = seed}, .confidence = 0.9, .diagnosis_seconds = 0})
+             .failure)
+      ++missed;
   }
   EXPECT_GT(missed, 50);
   EXPECT_LT(missed, 130);
@@ -101,7 +110,7 @@ TEST(TestNondeterministic, ShowsAPlainFaultOfAModelWithManySetsOfStates) {
 TEST(TestNondeterministic, NamesTheStatesThatTheSystemNeverReached) {
   Model model = named(Mealy(3, 1), 2);
   model.edges = {{0, 0, 0, 0}, {0, 1, 0, 1}, {1, 0, 0, 0}};
-  EXPECT_THAT(test_against(model, with_first_choices(model)).claim,
+  EXPECT_THAT(claim_text(test_against(model, with_first_choices(model))),
               HasSubstr("Never reached, as the model allows: s1."));
 }
 

@@ -1,4 +1,5 @@
 #include "misstep/base/error.hpp"
+#include "misstep/base/text.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +9,8 @@
 namespace misstep {
 
 InputError::InputError(const Location& where, std::string_view cause)
-    : UsageError(fmt::format("{}:{}: {}", where.file, std::max<std::size_t>(where.line, 1), cause)) {}
+    : UsageError(
+          fmt::format("{}:{}: {}", printable(where.file), std::max<std::size_t>(where.line, 1), cause)) {}
 
 std::string system_message(int code) { return std::generic_category().message(code); }
 

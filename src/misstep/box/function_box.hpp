@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <utility>
 
@@ -21,6 +22,11 @@ class FunctionBox final : public Box {
 
   void reset() override { reset_(); }
   std::string_view step(Input input) override { return output_ = step_(inputs_[input]); }
+
+  /// The same system, for a job that numbers its inputs otherwise.
+  [[nodiscard]] std::unique_ptr<Box> taking(const Names& inputs) const {
+    return std::make_unique<FunctionBox>(inputs, reset_, step_);
+  }
 
  private:
   Names inputs_;

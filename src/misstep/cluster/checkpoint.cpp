@@ -5,14 +5,22 @@
 
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
-#include "misstep/base/text.hpp"
 #include "misstep/formats/json.hpp"
+
+#include <utility>
 
 namespace misstep {
 namespace {
 
 constexpr int kCheckpointFormat = 1;
 constexpr double kSecondsBetween = 1;
+
+Json checkpoint_record(const ShardIdentity& identity, Share share) {
+  return {{"misstep_checkpoint", kCheckpointFormat},
+          {"job", identity.job},
+          {"shard", fmt::format("{}/{}", share.index + 1, share.count)},
+          {"system", identity.system}};
+}
 
 std::uint64_t read_passed(const std::string& path, const Json& expected) {
   if (access(path.c_str(), F_OK) != 0) return 0;
@@ -33,38 +41,26 @@ std::uint64_t read_passed(const std::string& path, const Json& expected) {
 
 }  // namespace
 
-TestResult test_from(const Checkpoint& checkpoint, const Model& model, const TestPlan& plan, Box& box,
-                     TestOptions options, const Budget& budget) {
-  const Share share = options.portion.share;
-  Json record{{"misstep_checkpoint", kCheckpointFormat},
-              {"job", checkpoint.job},
-              {"shard", fmt::format("{}/{}", share.index + 1, share.count)},
-              {"system", checkpoint.system}};
-  const auto save = [&](std::uint64_t passed) {
-    record["passed"] = passed;
-    write_file(checkpoint.path, json_line(record));
-  };
-  const std::uint64_t earlier = options.portion.skip = read_passed(checkpoint.path, record);
-  save(earlier);
-  Budget pause(0);
-  options.portion.on_progress = [&](std::uint64_t passed) {
-    if (!pause.spent()) return;
+Checkpoint::Checkpoint(std::string path, ShardIdentity identity, Portion& portion)
+    : path_(std::move(path)), identity_(std::move(identity)), share_(portion.share) {
+  portion.skip = read_passed(path_, checkpoint_record(identity_, share_));
+  save(portion.skip);
+  portion.on_progress = [this](std::uint64_t passed) {
+    if (!pause_.spent()) return;
     save(passed);
-    pause = Budget(kSecondsBetween);
+    pause_ = Budget(kSecondsBetween);
   };
-  TestResult result = test_with(model, plan, box, options, budget);
-  if (result.verdict == Verdict::kInconclusive && !result.disagreement) {
-    save(result.passed);
-    return result;
-  }
-  unlink(checkpoint.path.c_str());
-  if (earlier > 0 && result.verdict != Verdict::kFail) {
-    result.claim +=
-        fmt::format(" The first {} passed in an earlier run, by the checkpoint.", counted(earlier, "test"));
-    if (result.disagreement)
-      result.claim += " The system may have changed since; the next run starts afresh.";
-  }
-  return result;
+}
+
+void Checkpoint::save(std::uint64_t passed) const {
+  Json record = checkpoint_record(identity_, share_);
+  record["passed"] = passed;
+  write_file(path_, json_line(record));
+}
+
+void Checkpoint::finish(const TestResult& result) const {
+  if (result.verdict == Verdict::kInconclusive && !result.disagreement) return save(result.passed);
+  unlink(path_.c_str());
 }
 
 }  // namespace misstep

@@ -6,8 +6,11 @@
 
 namespace misstep {
 
-std::string job_id(const Model& model, const TestPlan& plan, const SuiteOptions& options) {
+std::string job_id(const TestPlan& plan) {
   constexpr int kFirstTests = 100;
+  const Model& model = *plan.model;
+  const SuiteOptions& options = plan.suite_options;
+  const std::optional<Id> bound = proved_state_bound(plan.grounds);
   std::uint64_t hash = 1;
   const auto add = [&](std::uint64_t value) { hash = mix(hash + 1) ^ value; };
   const auto add_text = [&](std::string_view text) {
@@ -20,14 +23,14 @@ std::string job_id(const Model& model, const TestPlan& plan, const SuiteOptions&
     add_text(model.inputs[edge.input]);
     add_text(model.outputs[edge.output]);
   }
-  if (plan.state_bound)
-    add_text(fmt::format("{} {} {} {}", plan.suite->method(), *plan.state_bound, options.reset_cost,
-                         options.seed));
+  if (bound)
+    add_text(
+        fmt::format("{} {} {} {}", plan.listed.suite->method(), *bound, options.reset_cost, options.seed));
   int seen = 0;
-  plan.suite->for_each([&](WordView test) {
+  plan.listed.suite->for_each([&](WordView test) {
     add(test.size());
     for (const Input input : test) add(input);
-    return !plan.state_bound || ++seen < kFirstTests;
+    return !bound || ++seen < kFirstTests;
   });
   return fmt::format("{:016x}", mix(hash));
 }

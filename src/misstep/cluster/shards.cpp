@@ -136,17 +136,18 @@ Share parse_share(const std::string& text) {
 }
 
 std::string shard_json(const std::string& json, const std::string& text, const TestResult& result,
-                       const TestPlan& plan, const std::string& job, const std::string& system, Share share) {
+                       const ShardIdentity& identity) {
   Json all = Json::parse(json);
   all["shard"] = {{"format", kFormat},
-                  {"job", job},
-                  {"system", system},
-                  {"index", share.index + 1},
-                  {"count", share.count},
+                  {"job", identity.job},
+                  {"system", identity.system},
+                  {"index", result.share.index + 1},
+                  {"count", result.share.count},
                   {"passed", result.verdict == Verdict::kSharePassed || result.verdict == Verdict::kPass},
-                  {"whole_claim", plan.claim},
+                  {"whole_claim", pass_text(result)},
                   {"text", text}};
-  if (plan.state_bound) all["shard"]["state_bound"] = *plan.state_bound;
+  if (const std::optional<Id> bound = proved_state_bound(result.grounds))
+    all["shard"]["state_bound"] = *bound;
   return json_line(all);
 }
 

@@ -3,18 +3,16 @@
 #include <string>
 #include <vector>
 
-#include "misstep/conform/test.hpp"
+#include "misstep/cluster/checkpoint.hpp"
 
 namespace misstep {
 
 /// Reads "I/N", in which I counts from 1.
 [[nodiscard]] Share parse_share(const std::string& text);
 
-/// `json`, which is `test_json` of `result`, with what `merge_shards` needs. `text` is its `test_text`,
-/// and `system` the `box_fingerprint`.
+/// `json`, which is `test_json` of `result`, with what `merge_shards` needs. `text` is its `test_text`.
 [[nodiscard]] std::string shard_json(const std::string& json, const std::string& text,
-                                     const TestResult& result, const TestPlan& plan, const std::string& job,
-                                     const std::string& system, Share share);
+                                     const TestResult& result, const ShardIdentity& identity);
 
 /// How a shard ended. Of several results for one shard, the last in this order counts.
 enum class ShardEnd { kNoResult, kUnfinished, kPassed, kFlaky, kFailed };

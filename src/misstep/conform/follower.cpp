@@ -9,6 +9,11 @@
 
 namespace misstep {
 
+NamedTransition named_transition(const Model& model, Id edge) {
+  const Model::Edge& own = model.edges[edge];
+  return {model.where(own), model.states[own.from], model.inputs[own.input], model.states[own.to]};
+}
+
 void Follower::reset() {
   pool_.reset();
   possible_ = {stepper_.start()};
@@ -72,14 +77,14 @@ Follower::Step Follower::give(Input input) {
     const Output output = output_of(next);
     if (std::find(allowed_.begin(), allowed_.end(), output) == allowed_.end()) allowed_.push_back(output);
     if (output == observed) {
+      seen_edges_[next.edge] = true;
       possible_.push_back(std::move(next.at));
     } else {
       add_moves(next.at, kNone, pending);
     }
   }
-  if (possible_.empty()) return Step::kForbidden;
   had_choice_ = had_choice_ || seen.size() > 1;
-  return Step::kAllowed;
+  return possible_.empty() ? Step::kForbidden : Step::kAllowed;
 }
 
 std::vector<std::string> Follower::places() const {
@@ -92,7 +97,9 @@ std::vector<std::string> Follower::places() const {
 Failure Follower::failure() const {
   Failure failure{.inputs = run_.inputs, .expected = run_.outputs, .observed = run_.outputs};
   failure.expected.back() = allowed_[0];
-  if (allowed_.size() > 1) failure.allowed = allowed_;
+  failure.allowed = allowed_;
+  failure.by_choice = had_choice_;
+  failure.last_step = named_transition(stepper_.model(), expected_edge_);
   return failure;
 }
 

@@ -8,6 +8,8 @@
 
 namespace misstep {
 
+[[nodiscard]] NamedTransition named_transition(const Model& model, Id edge);
+
 /// Drives a box beside a model as it is drawn, with its variables, stack, choices and silent edges, and keeps
 /// the configurations that the box can be in. The box may take silent edges before it answers, or after.
 class Follower {
@@ -22,7 +24,7 @@ class Follower {
   static constexpr Id kMaxPossible = 10'000;
 
   /// Both must outlive this. The pool numbers outputs as the model does.
-  Follower(const Model& model, Pool& pool) : stepper_(model), pool_(pool) {}
+  Follower(const Model& model, Pool& pool) : stepper_(model), pool_(pool), seen_edges_(model.edges.size()) {}
 
   /// It must be called before the first input, and after a forbidden answer.
   void reset();
@@ -34,9 +36,11 @@ class Follower {
   /// Whether the model has had a choice since the reset.
   [[nodiscard]] bool had_choice() const { return had_choice_; }
 
-  /// After a forbidden answer: the run, and an edge that it should have taken last.
+  /// By edge, whether it fits some step that the box has made.
+  [[nodiscard]] const std::vector<bool>& seen_edges() const { return seen_edges_; }
+
+  /// After a forbidden answer.
   [[nodiscard]] Failure failure() const;
-  [[nodiscard]] Id expected_edge() const { return expected_edge_; }
 
  private:
   struct Arrival {
@@ -56,6 +60,7 @@ class Follower {
   Word allowed_;  // for the last input
   Id expected_edge_ = kNone;
   bool had_choice_ = false;
+  std::vector<bool> seen_edges_;
 };
 
 }  // namespace misstep

@@ -3,190 +3,156 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
+#include <utility>
 
-#include "misstep/base/error.hpp"
 #include "misstep/base/text.hpp"
-#include "misstep/conform/diagnosis/diagnose.hpp"
+#include "misstep/conform/diagnosis/investigate.hpp"
+#include "misstep/conform/diagnosis/run_referee.hpp"
+#include "misstep/conform/diagnosis/table_referee.hpp"
+#include "misstep/conform/plan.hpp"
+#include "misstep/conform/refusal_box.hpp"
+#include "misstep/conform/strategy/covering.hpp"
 #include "misstep/conform/strategy/no_reset.hpp"
-#include "misstep/reduce/shrink_word.hpp"
+#include "misstep/conform/strategy/repeated_checks.hpp"
+#include "misstep/conform/strategy/suite_run.hpp"
+#include "misstep/identify/survey.hpp"
 
 namespace misstep {
 namespace {
 
+/// A diagnosis gets this long, or the time of this many tests, or of this many suites, whichever is most.
+/// Learning a system that differs in many ways costs about four suites.
 constexpr double kDiagnosisSeconds = 30;
 constexpr double kDiagnosisTests = 500;
+constexpr double kDiagnosisSuites = 6;
+constexpr double kMostDiagnosisSeconds = 3600;
 
-// What happens once a test has failed.
-class Inquiry {
- public:
-  Inquiry(const Mealy& model, const Suite& suite, const TestOptions& options, Pool& pool, TestResult& result)
-      : model_(model),
-        suite_(suite),
-        options_(options),
-        pool_(pool),
-        result_(result),
-        oracle_(pool, model.input_count(), {.room_for_tests = 4'000'000}) {}
+double diagnosis_seconds(const TestPlan& plan, double seconds_per_test) {
+  const double suites =
+      plan.listed.suite ? kDiagnosisSuites * plan.listed.suite->estimate().tests * seconds_per_test : 0;
+  return std::max(
+      {kDiagnosisSeconds, kDiagnosisTests * seconds_per_test, std::min(suites, kMostDiagnosisSeconds)});
+}
 
-  void run(const Run& first, double seconds) {
-    result_.verdict = Verdict::kInconclusive;
-    result_.failure = failure_of(model_, first, Failure::Length::kAsSeen);
-    try {
-      try {
-        look_into(first, seconds);
-        result_.verdict = Verdict::kFail;
-      } catch (const Contradiction& disagreement) {
-        (void)pool_.diagnostics();  // throws if the replies were out of step, which is the better reason
-        result_.disagreement = disagreement.runs;
-        give_up(
-            "The system gave two answers to the same inputs, so it is not deterministic or its reset is not "
-            "reliable.");
-      }
-    } catch (const OutOfBudget& error) {
-      result_.claim =
-          fmt::format("A test failed, but could not be run again to confirm it: {}.", error.what());
-    } catch (const NoVerdict& error) {
-      if (pool_.outputs()[first.outputs.back()] != Box::kClosed) return give_up(error.what());
-      result_.claim =
-          fmt::format("The system closed on the run below, and could not be asked again: {}", error.what());
-      result_.diagnosis = {};
+Dialogue dialogue_of(const TestPlan& plan) {
+  const Model& model = *plan.model;
+  Dialogue dialogue{.inputs = model.inputs,
+                    .replies_with_probe = plan.observe == Observe::kOutputsAndStates && plan.has_own_outputs,
+                    .observe_states = plan.observe == Observe::kStates};
+  if (!plan.machine || !plan.machine->options().real_timers || !model.has_outputs()) return dialogue;
+  for (const Model::Edge& edge : model.edges) {
+    const std::string& output = model.outputs[edge.output];
+    if ((!plan.has_own_outputs && plan.observe == Observe::kOutputsAndStates) ||
+        output.substr(0, output.rfind(kProbeSeparator)) == kIgnoredOutput)
+      dialogue.timers_without_action.add(model.inputs[edge.input]);
+  }
+  return dialogue;
+}
+
+bool needs_refusals(const TestPlan& plan) {
+  return plan.machine && plan.machine->options().undrawn == Undrawn::kRefused && plan.has_own_outputs &&
+         plan.observe != Observe::kStates;
+}
+
+// A model without outputs is an acceptor, whose system answers 1 or 0. Most often it is a chart whose author
+// means the states.
+void require_comparable(const TestPlan& plan, const TestResult& result) {
+  if (plan.has_own_outputs || plan.observe != Observe::kOutputs || result.inputs > 1) return;
+  const std::string& reply = result.outputs[result.failure->observed.back()];
+  if (reply == "0" || reply == "1" || reply == Box::kCrash || reply == Box::kClosed || reply == Box::kSilence)
+    return;
+  throw UsageError(fmt::format(
+      "{} has no outputs to hold the reply {} against. If a reply names the system's state, use `observe "
+      "states`. Otherwise label the arrows \"event / output\", or use an adapter with a probe that asks for "
+      "the "
+      "state",
+      printable(plan.model->file), excerpt(reply)));
+}
+
+// The failure, and a change that it shows, name the reply that was taken for a refusal.
+void spell_refusal(const RefusalBox& box, TestResult& result) {
+  Failure& failure = *result.failure;
+  const std::string refusal = result.outputs[failure.observed.back()];
+  if (!refusal.starts_with(kRefusedOutput) || !(failure.confirmed || result.no_reset)) return;
+  failure.observed.back() = result.outputs.add(box.reported_reply());
+  for (EdgeChanges* changes : {&result.diagnosis.suspects, &result.diagnosis.changes}) {
+    for (EdgeChange& change : *changes) {
+      if (change.output == refusal && change.input == result.input_names[failure.inputs.back()])
+        change.output = box.reported_reply();
     }
   }
+}
 
- private:
-  void give_up(std::string reason) {
-    result_.claim = std::move(reason);
-    result_.failure.reset();
-    result_.diagnosis = {};
+// A mistyped name makes such a state, and the pass then says less than the user thinks.
+void note_blind_spots(const TestPlan& plan, const Budget& budget) {
+  for (const Remark& remark : blind_spots(*plan.model))
+    budget.note(fmt::format("{}:{}: note: {}", remark.where.file, remark.where.line, printable(remark.text)));
+}
+
+void run_strategy(const TestPlan& plan, const TestOptions& options, const Portion& portion, Pool& pool,
+                  TestResult& result) {
+  if (plan.listed.suite) {
+    run_suite(plan.machine->table(), *plan.listed.suite, portion, pool, result);
+  } else if (plan.cover) {
+    follow_cover(plan, options, pool, result);
+  } else if (plan.machine->deterministic()) {
+    run_checking_sequence(*plan.machine, options, pool, result);
+  } else {
+    run_repeated_checks(*plan.model, options, pool, result);
   }
-
-  // Runs the failure again. `Oracle` throws if it does not repeat.
-  void confirm(Failure& failure) {
-    oracle_.retry({failure.inputs, failure.observed});
-    failure.diagnostics = pool_.diagnostics();
-    failure.confirmed = true;
-  }
-
-  void list_passed(const TestSink& sink) const {
-    std::uint64_t listed = 0;
-    suite_.for_each(
-        [&](WordView test) {
-          pool_.budget().check();
-          return listed++ < result_.passed && sink(test);
-        },
-        options_.portion.share);
-  }
-
-  void shrink(Failure& failure, const Budget& budget) {
-    const Word word = shrink_word(
-        failure.inputs,
-        [&](WordView candidate) -> std::optional<std::size_t> {
-          pool_.budget().progress([] { return "shrinking the failure"; });
-          const std::optional<Run> run =
-              oracle_.differs(model_, candidate.first(model_.run(candidate).size()));
-          return run ? std::optional(run->inputs.size()) : std::nullopt;
-        },
-        budget);
-    if (word != failure.inputs) failure = failure_of(model_, oracle_.ask(word), Failure::Length::kShrunk);
-    failure.length = Failure::Length::kShrunk;
-  }
-
-  void look_into(const Run& first, double seconds) {
-    oracle_.record(first.inputs, first.outputs);
-    confirm(*result_.failure);
-    if (seconds == 0) return;
-    Failure failure = *result_.failure;
-    try {
-      const Budget budget = pool_.budget().at_most(seconds);
-      list_passed([this](WordView test) {
-        oracle_.record(test, model_.run(test));
-        return !oracle_.full();
-      });
-      DiagnosisOptions options{options_.suite, options_.max_changes, options_.drawn};
-      if (oracle_.full()) options.passed_tests = [this](const TestSink& sink) { list_passed(sink); };
-      shrink(failure, budget);
-      diagnose(model_, oracle_, options, budget, failure, result_.diagnosis);
-    } catch (const OutOfBudget& error) {
-      const bool own_limit = !pool_.budget().spent() && error.what() == pool_.budget().reason();
-      result_.diagnosis.stopped =
-          own_limit ? fmt::format("the diagnosis took its {} (--diagnose)", duration_text(seconds))
-                    : error.what();
-    }
-    try {
-      if (!failure.confirmed) confirm(failure);
-      result_.failure = std::move(failure);
-    } catch (const OutOfBudget&) {  // NOLINT(bugprone-empty-catch)
-      // The longer failure, which is confirmed, stands.
-    }
-  }
-
-  const Mealy& model_;
-  const Suite& suite_;
-  const TestOptions& options_;
-  Pool& pool_;
-  TestResult& result_;
-  Oracle oracle_;
-};
+}
 
 }  // namespace
 
-TestPlan complete_plan(const Model& model, const SuiteOptions& options, const Budget& budget) {
-  const Mealy machine = to_mealy(model);
-  const Id bound = state_bound(machine, options);
-  return {make_suite(machine, options, budget),
-          fmt::format("No deterministic system of up to {} with a reliable reset that differs from the model "
-                      "on its defined inputs could have passed{}.",
-                      counted(bound, "state"),
-                      options.probe_at_start != kNone ? ", if the probe answers by the system's state alone, "
-                                                        "and would name the initial state after a reset"
-                                                      : ""),
-          bound};
-}
+TestResult test_model(const Model& model, SystemUnderTest system, const TestOptions& options,
+                      const Budget& budget) {
+  const TestPlan plan = plan_tests(model, options, system.has_probe(), budget);
+  if (options.on_plan || options.portion.share.count > 1 || !options.suite_file.empty())
+    require_listed_tests(plan, options);
+  Portion portion = options.portion;
+  if (options.on_plan) options.on_plan(plan, portion);
 
-TestResult test_with(const Model& model, const TestPlan& plan, Box& box, const TestOptions& options,
-                     const Budget& budget) {
-  const Mealy machine = to_mealy(model);
-  const Suite& suite = *plan.suite;
-  const Share share = options.portion.share;
-  std::vector<Box*> boxes{&box};
-  boxes.insert(boxes.end(), options.copies.begin(), options.copies.end());
-  Pool pool(boxes, model.outputs, budget);
+  const Dialogue dialogue = dialogue_of(plan);
+  std::vector<Box*> boxes = system.open(dialogue, model.inputs, budget);
+  for (Box* const copy : options.copies)
+    boxes.push_back(SystemUnderTest(*copy).open(dialogue, model.inputs, budget)[0]);
+  std::deque<RefusalBox> refusing;
+  if (needs_refusals(plan)) {
+    for (Box*& box : boxes) box = &refusing.emplace_back(*box, *plan.machine);
+  }
+  // A listed suite says itself which runs have passed.
+  RecordingBox recording(*boxes[0]);
+  if (!plan.listed.suite) boxes = {&recording};
+  Pool pool(boxes, plan.model->outputs, budget);
+
+  TestResult result{.machine = plan.machine,
+                    .grounds = plan.grounds,
+                    .cut_off = plan.model->cut_off,
+                    .no_reset = options.no_reset,
+                    .share = portion.share,
+                    .input_names = plan.model->inputs,
+                    .resumed = portion.skip};
   const double start = now();
-  const SuiteRun run = run_suite(machine, suite, options.portion, pool);
-  const double seconds = now() - start;
-  TestResult result{.method = suite.method(), .passed = run.passed, .reset_cost = pool.measured_reset_cost()};
-  if (run.failure) {
-    const double usual =
-        std::max(kDiagnosisSeconds, kDiagnosisTests * seconds / static_cast<double>(pool.tests() + 10));
-    Inquiry(machine, suite, options, pool, result)
-        .run(*run.failure, options.diagnosis_seconds.value_or(usual));
-  } else if (!run.stopped.empty()) {
-    result.claim = run.stopped;
-  } else if (share.count > 1) {
-    result.verdict = Verdict::kSharePassed;
-    result.claim = fmt::format(
-        "Shard {} of {} found nothing wrong. Only `misstep merge` of all the shards gives a verdict.",
-        share.index + 1, share.count);
-  } else {
-    result.verdict = Verdict::kPass;
-    result.claim = plan.claim;
-    result.state_bound = plan.state_bound;
+  try {
+    run_strategy(plan, options, portion, pool, result);
+  } catch (const NoVerdict& error) {
+    result.stopped = error.what();
   }
-  result.outputs = pool.outputs();
-  result.tests = pool.tests();
-  result.inputs = pool.inputs();
-  return result;
-}
+  result.reset_cost = pool.measured_reset_cost();
+  take_counts(pool, result);
+  if (result.verdict == Verdict::kPass && !options.cover) note_blind_spots(plan, budget);
+  if (!result.failure) return result;
 
-TestResult test_model(const Model& model, Box& box, const TestOptions& options, const Budget& budget) {
-  if (!is_deterministic(model)) {
-    return test_nondeterministic(
-        model, box,
-        {options.suite.extra_states, options.min_chance, options.confidence, options.suite.seed,
-         options.no_reset, options.diagnosis_seconds.value_or(kDiagnosisSeconds)},
-        budget);
-  }
-  if (options.no_reset) return test_without_reset(model, box, options.suite, options.error, budget);
-  return test_with(model, complete_plan(model, options.suite, budget), box, options, budget);
+  require_comparable(plan, result);
+  // The first tests also wait for the system to start.
+  const double seconds = options.diagnosis_seconds.value_or(
+      diagnosis_seconds(plan, (now() - start) / static_cast<double>(result.tests + 10)));
+  const std::unique_ptr<Referee> referee = plan.listed.suite ? table_referee(plan, options, pool, result)
+                                                             : run_referee(plan, options, pool, recording);
+  investigate(*referee, pool, options, seconds, result);
+  if (!refusing.empty() && result.failure) spell_refusal(refusing.front(), result);
+  return result;
 }
 
 }  // namespace misstep

@@ -21,12 +21,14 @@ Model plain_model(Model model, const Budget& budget) {
   return model.has_variables() || model.has_stack() ? expand(model, budget).model : std::move(model);
 }
 
-Model with_state_outputs(Model model) {
+Model with_state_outputs(Model model, bool behind_own) {
+  const bool both = behind_own && model.has_outputs();
+  const Names own = std::exchange(model.outputs, {});
   model.kind = Model::Kind::kMealy;
-  model.outputs = {};
-  for (State state = 0; state < model.states.size(); ++state)
-    model.nodes[state].output = model.outputs.add(import::vertex_name(model.states[state]));
-  for (Model::Edge& edge : model.edges) edge.output = model.nodes[edge.to].output;
+  for (Model::Edge& edge : model.edges) {
+    const std::string name(import::vertex_name(model.states[edge.to]));
+    edge.output = model.outputs.add(both ? own[edge.output] + " @ " + name : name);
+  }
   return model;
 }
 

@@ -4,6 +4,7 @@
 #include <future>
 #include <list>
 #include <utility>
+#include <vector>
 
 namespace misstep {
 
@@ -23,7 +24,31 @@ struct CandidateRunner::Trial {
 CandidateRunner::CandidateRunner(CandidateTest test, const Budget& budget, std::size_t jobs)
     : test_(std::move(test)), budget_(budget), jobs_(std::max<std::size_t>(jobs, 1)) {}
 
+CandidateRunner::CandidateRunner(BatchTest test, const Budget& budget, std::size_t width)
+    : batch_test_(std::move(test)), budget_(budget), jobs_(std::max<std::size_t>(width, 1)) {}
+
+std::optional<std::size_t> CandidateRunner::first_in_batches(std::size_t count, const Proposal& propose) {
+  const std::hash<std::string> hash;
+  for (std::size_t next = 0; next < count;) {
+    std::vector<std::string> contents;
+    std::vector<std::size_t> indices;
+    for (; next < count && contents.size() < jobs_; ++next) {
+      budget_.check();
+      std::optional<std::string> content = propose(next);
+      if (!content || rejected_.contains(hash(*content))) continue;
+      contents.push_back(std::move(*content));
+      indices.push_back(next);
+    }
+    const std::optional<std::size_t> found = contents.empty() ? std::nullopt : batch_test_(contents);
+    for (std::size_t at = 0; at < found.value_or(contents.size()); ++at)
+      rejected_.emplace(hash(contents[at]), Interest::kNo);
+    if (found) return indices[*found];
+  }
+  return std::nullopt;
+}
+
 std::optional<std::size_t> CandidateRunner::first_interesting(std::size_t count, const Proposal& propose) {
+  if (batch_test_) return first_in_batches(count, propose);
   std::list<Trial> trials;
   const auto start = [&](std::size_t index, std::string content) {
     const std::size_t hash = std::hash<std::string>{}(content);

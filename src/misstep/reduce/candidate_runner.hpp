@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -21,6 +22,9 @@ enum class Interest {
 /// Whether a candidate still shows the failure. Once `cancel` is set the answer is no longer wanted.
 using CandidateTest = std::function<Interest(std::string_view content, const std::atomic<bool>& cancel)>;
 
+/// The place of the first interesting one among several candidates.
+using BatchTest = std::function<std::optional<std::size_t>(std::span<const std::string> contents)>;
+
 /// Tests candidates in order, and never the same rejected content twice.
 ///
 /// With several jobs it runs ahead on the guess that candidates are rejected, and drops what it started after
@@ -36,6 +40,9 @@ class CandidateRunner {
   /// With one job `test` runs on the caller's thread; with more it must be thread safe.
   CandidateRunner(CandidateTest test, const Budget& budget, std::size_t jobs = 1);
 
+  /// `test` runs on the caller's thread, and gets up to `width` candidates at a time.
+  CandidateRunner(BatchTest test, const Budget& budget, std::size_t width);
+
   /// The least index below `count` whose candidate is interesting. Throws `OutOfBudget`, and what the test
   /// throws.
   std::optional<std::size_t> first_interesting(std::size_t count, const Proposal& propose);
@@ -47,7 +54,10 @@ class CandidateRunner {
  private:
   struct Trial;
 
+  std::optional<std::size_t> first_in_batches(std::size_t count, const Proposal& propose);
+
   CandidateTest test_;
+  BatchTest batch_test_;
   Budget budget_;
   std::size_t jobs_;
   std::unordered_map<std::size_t, Interest> rejected_;

@@ -16,11 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_stream(const std::string& path) {
-  std::error_code ignored;
-  return path.empty() || path == "-" || fs::is_other(path, ignored);
-}
-
 void check_output(const std::string& output, const std::string& input, const Criteria& criteria) {
   std::error_code ignored;
   const std::string program = criteria.command.empty() ? criteria.script : criteria.command[0];

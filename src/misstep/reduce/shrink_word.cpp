@@ -40,17 +40,29 @@ bool remove_a_loop(Shrinker<Word>& shrinker) {
 
 Word shrink_word(Word failing, const std::function<std::optional<std::size_t>(WordView)>& fails,
                  const Budget& budget) {
-  std::optional<std::size_t> needed;
-  CandidateRunner runner(
-      [&](std::string_view bytes, const std::atomic<bool>& /*cancel*/) {
-        needed = fails(word_of(bytes));
-        return needed ? Interest::kYes : Interest::kNo;
-      },
-      budget);
+  const auto first_failing = [&](std::span<const Word> words) -> std::optional<FailingWord> {
+    const std::optional<std::size_t> length = fails(words[0]);
+    if (!length) return std::nullopt;
+    return FailingWord{0, {words[0].begin(), words[0].begin() + std::min(*length, words[0].size())}};
+  };
+  return shrink_word(std::move(failing), first_failing, 1, budget);
+}
+
+Word shrink_word(Word failing, const FirstFailing& first_failing, std::size_t width, const Budget& budget) {
+  Word needed;
+  const BatchTest test = [&](std::span<const std::string> contents) -> std::optional<std::size_t> {
+    std::vector<Word> words;
+    for (const std::string& bytes : contents) words.push_back(word_of(bytes));
+    std::optional<FailingWord> found = first_failing(words);
+    if (!found) return std::nullopt;
+    needed = std::move(found->needed);
+    return found->index;
+  };
+  CandidateRunner runner(test, budget, width);
   Shrinker<Word> shrinker(std::move(failing),
                           {.content = word_bytes,
                            .weight = [](const Word& word) { return Weight{word.size()}; },
-                           .kept = [&needed](Word& word) { word.resize(std::min(word.size(), *needed)); }},
+                           .kept = [&needed](Word& word) { word = needed; }},
                           runner);
   const Pass<Word> inputs{"inputs", [](const Word& word) { return word.size(); }, without<Word>};
   try {

@@ -9,6 +9,13 @@
 
 namespace misstep {
 
+/// One of several candidates that fails, and a subsequence of it that already does.
+struct FailingWord {
+  std::size_t index = 0;
+  Word needed;
+};
+using FirstFailing = std::function<std::optional<FailingWord>(std::span<const Word> candidates)>;
+
 /// A subsequence of `failing` that still fails. `fails` gives the length of a candidate's prefix that already
 /// shows the failure, or nothing. It is called on this thread, and never twice for one word.
 ///
@@ -16,6 +23,10 @@ namespace misstep {
 /// whole, so from a word of at most 24 inputs every contiguous run is tried too. The result is 1-minimal,
 /// unless the budget runs out or `fails` throws `OutOfBudget`: then it is the best so far.
 [[nodiscard]] Word shrink_word(Word failing, const std::function<std::optional<std::size_t>(WordView)>& fails,
+                               const Budget& budget);
+
+/// The same, trying up to `width` candidates at once. The result does not depend on `width`.
+[[nodiscard]] Word shrink_word(Word failing, const FirstFailing& first_failing, std::size_t width,
                                const Budget& budget);
 
 }  // namespace misstep

@@ -32,7 +32,8 @@ struct CheckingGuarantee {
 /// random (after Hennie, 1964): K + 1 states each serve as the start of a whole suite, and in a system within
 /// the bound, the answers to that sequence pin one of them down as well as a reset would. Otherwise tests are
 /// drawn at random (after Yannakakis and Lee, "Testing finite state machines: fault detection", 1995):
-/// wherever the system then is, if it is wrong some test shows it. docs/no-reset.md has both arguments.
+/// wherever the system then is, if it is wrong some test shows it. docs/theory/checking-sequences.md has both
+/// arguments.
 class CheckingSequence {
  public:
   /// `model` must be deterministic, and may be partial or not minimal. Throws `InputError`, naming them, if

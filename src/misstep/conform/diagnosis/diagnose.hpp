@@ -2,30 +2,24 @@
 
 #include <functional>
 
-#include "misstep/conform/result.hpp"
-#include "misstep/oracle/oracle.hpp"
-#include "misstep/suite/suite.hpp"
+#include "misstep/conform/plan.hpp"
 
 namespace misstep {
 
 struct DiagnosisOptions {
-  SuiteOptions suite;  ///< for the suite of a changed model
   Id max_changes = 8;
-  std::shared_ptr<const Model> drawn;  ///< as in `TestOptions`
-  /// Lists the tests that passed before the failure, if `Oracle` could not hold them all.
+  /// Lists the tests that passed before the failure, if the oracle could not hold them all.
   std::function<void(const TestSink&)> passed_tests;
 };
 
-/// Looks for the fewest changes that turn the model into the system, and makes `failure` as short as they
-/// allow. `evidence` holds `failure`. Both results are sound at any moment, also when this throws.
+/// Looks for the fewest changes that turn the plan's model into the system, lists the differences, and makes
+/// `failure` as short as they allow. The oracle holds `failure`. Both results are sound at any moment, also
+/// when this throws.
 ///
-/// Single changes that fit the evidence are told apart by further tests. The survivor gives a shortest
-/// failing input, and must then pass its own suite. When none survives, `least_repairs` proposes several
-/// changes, and each run that refutes a proposal joins the evidence for the next.
-void diagnose(const Mealy& model, Oracle& oracle, const DiagnosisOptions& options, const Budget& budget,
-              Failure& failure, Diagnosis& diagnosis);
-
-/// `run`, which differs from `model` in its last output only, as a failure.
-[[nodiscard]] Failure failure_of(const Mealy& model, const Run& run, Failure::Length length);
+/// It tries, in this order: changes to arrows as they were drawn; single changes to the table; a few changes
+/// to the table; and learning the system. A guess must pass its own suite, which is complete for at least as
+/// many states as the model's is. Of a partial model, which cannot be learned, the rest of the suite is run.
+void diagnose(const TestPlan& plan, Oracle& oracle, const DiagnosisOptions& options, Failure& failure,
+              Diagnosis& diagnosis);
 
 }  // namespace misstep

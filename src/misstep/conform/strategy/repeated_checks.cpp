@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <set>
 #include <utility>
 
 #include "misstep/base/random.hpp"
 #include "misstep/base/text.hpp"
+#include "misstep/conform/follower.hpp"
 #include "misstep/conform/strategy/check_agenda.hpp"
 #include "misstep/conform/strategy/walker.hpp"
 #include "misstep/model/way_back.hpp"
@@ -28,46 +30,76 @@ std::uint64_t tries_for(double chance, double risk) {
   return static_cast<std::uint64_t>(std::max(1.0, std::ceil(std::log(risk) / std::log1p(-chance))));
 }
 
+/// By default, the checks behind extra states are made only if they and their repeats are no more than this.
+constexpr double kMostChecks = 20'000;
+/// Telling sets of states apart is quadratic in their number, which may be exponential in the model's states.
+constexpr Id kMostSetsPerState = 4;
+constexpr Id kSetsToSpare = 64;
+/// Where random runs are all the testing, they have this many steps for each transition and repeat.
+constexpr std::uint64_t kRandomStepsPerCheck = 4;
+constexpr double kCutSeconds = 30;
+
+/// Makes the nodes of `observer`, unless they are more than `most`.
+bool has_at_most(Observer& observer, std::size_t most) {
+  for (Id node = 0; node < observer.size() && observer.size() <= most; ++node) (void)observer.moves(node);
+  return observer.size() <= most;
+}
+
+double check_count(Observer& observer, Id input_count, Id extra_states) {
+  double transitions = 0;
+  for (Id node = 0; node < observer.size(); ++node)
+    transitions += static_cast<double>(by_input(observer.moves(node)).size());
+  const double per_node = std::min<double>(input_count, transitions / observer.size());
+  return transitions * std::pow(1 + per_node, extra_states);
+}
+
+/// Makes about `steps` random steps, and sets the failure if an answer is forbidden.
+RandomRuns run_at_random(const Model& model, const TestOptions& options, std::uint64_t steps, Pool& pool,
+                         TestResult& result) {
+  Follower follower(model, pool);
+  Random random(options.suite.seed);
+  Word inputs(model.inputs.size());
+  std::iota(inputs.begin(), inputs.end(), 0);
+  for (std::uint64_t step = 0; step < steps && !result.failure; ++step) {
+    if (step == 0 || (step % (4 * std::uint64_t{model.states.size()}) == 0 && !options.no_reset))
+      follower.reset();
+    random.shuffle(inputs);
+    for (const Input input : inputs) {
+      const Follower::Step answer = follower.give(input);
+      if (answer == Follower::Step::kForbidden) result.failure = follower.failure();
+      if (answer != Follower::Step::kOpen) break;
+    }
+  }
+  return {model.edges.size(), static_cast<std::uint64_t>(std::ranges::count(follower.seen_edges(), true))};
+}
+
 class RepeatedTest {
  public:
-  RepeatedTest(const Model& model, const Transducer& machine, Pool& pool, const RepeatOptions& options)
+  RepeatedTest(const Model& model, Observer& observer, Pool& pool, const TestOptions& options,
+               RepeatedChecks& checks)
       : model_(model),
         options_(options),
-        repeats_(repeats_for(options)),
+        facts_(checks),
         pool_(pool),
-        observer_(machine, pool.budget()),
+        observer_(observer),
         separators_(observer_, pool.budget()),
-        agenda_(observer_, separators_, model.inputs.size(), options.extra_states, repeats_, pool.budget()),
+        agenda_(observer_, separators_, model.inputs.size(), checks.extra_states, checks.repeats,
+                pool.budget()),
         walker_(observer_, model.inputs.size(), pool, tries_for(options.min_chance, kUnlikelyAbsence)),
-        random_(options.seed) {}
+        random_(options.suite.seed) {}
 
   void run(TestResult& result) {
     try {
-      if (observer_.size() > model_.states.size()) stroll();
       while (run_once() && strays_ < kMostStrays) strays_ += kStraysPerReset;
       conclude(result);
     } catch (Walker::Forbidden& forbidden) {
-      result.verdict = Verdict::kFail;
       result.passed = pool_.tests() - 1;
       result.failure = std::move(forbidden.failure);
-      if (!options_.no_reset) shorten(*result.failure);
-      result.claim = options_.no_reset ? "Without a reset, this run can be neither confirmed nor shrunk."
-                                       : "The system may have to make the same choices to show it again.";
-    } catch (const NoVerdict& reason) {
-      result.claim = fmt::format("Testing stopped after {}: {}.", counted(checks_, "check"), reason.what());
+      if (!options_.no_reset) cut(*result.failure);
     }
   }
 
  private:
-  /// Random runs, which show a plain fault at once where many sets of states make the checks slow to plan.
-  void stroll() {
-    const std::uint64_t run_length = 4 * model_.states.size();
-    for (std::uint64_t step = 0; step < repeats_ * model_.edges.size(); ++step) {
-      if (step % run_length == 0 && !options_.no_reset) walker_.reset();
-      walker_.step(random_.below(model_.inputs.size()));
-    }
-  }
-
   /// One run, or without a reset one stretch of the only run. Says whether there was anything to do.
   bool run_once() {
     if (options_.no_reset) {
@@ -121,8 +153,8 @@ class RepeatedTest {
     return states;
   }
 
-  [[nodiscard]] std::string listed(const std::set<State>& states) const {
-    return list_some(model_.states.spell(Word(states.begin(), states.end())));
+  [[nodiscard]] std::vector<std::string> listed(const std::set<State>& states) const {
+    return model_.states.spell(Word(states.begin(), states.end()));
   }
 
   /// "push in paid", where the system may as well have been in a state that leaves the input open.
@@ -146,35 +178,17 @@ class RepeatedTest {
     std::set<State> unreached = states_where([](Id) { return true; });
     const std::set<State> reached = states_where([this](Id node) { return walker_.ever_reached(node); });
     for (const State state : reached) unreached.erase(state);
-    const std::string unseen = listed(unreached);
-    const std::string rare =
+    facts_.unreached = listed(unreached);
+    facts_.rare =
         listed(states_where([this](Id node) { return walker_.ever_reached(node) && agenda_.pending(node); }));
+    facts_.never_sent = never_sent(reached);
     result.passed = pool_.tests();
-    if (strays_ >= kMostStrays || (options_.no_reset && !rare.empty())) {
-      result.claim =
-          fmt::format("No answer was wrong, but the system could not be led often enough to: {}.", rare);
-      return;
-    }
-    result.verdict = Verdict::kPass;
-    result.claim = fmt::format(
-        "Every answer was one that the model allows. Each check of each transition reached{} was made {}.\n"
-        "So a single fault, behind up to {}, that one check shows at least {:g}% of the time would have "
-        "been found with confidence {:g}%.",
-        rare.empty() ? "" : " often enough", counted(repeats_, "time"),
-        counted(options_.extra_states, "extra state"), options_.min_chance * 100, options_.confidence * 100);
-    if (options_.no_reset)
-      result.claim += " Without a reset, the check must show it wherever in the run it is made.";
-    if (!rare.empty()) result.claim += fmt::format("\nReached too rarely to be checked in full: {}.", rare);
-    if (!unseen.empty()) result.claim += fmt::format("\nNever reached, as the model allows: {}.", unseen);
-    if (const std::vector<std::string> left = never_sent(reached); !left.empty()) {
-      result.claim += fmt::format(
-          "\nNever sent, as the system may have been where the model leaves it open: {}.", list_some(left));
-    }
+    if (strays_ < kMostStrays && (!options_.no_reset || facts_.rare.empty())) result.verdict = Verdict::kPass;
   }
 
   /// Tries ever longer ends of the failing run, each from the node at which it began.
-  void shorten(Failure& failure) {
-    const Budget budget = pool_.budget().at_most(options_.shrink_seconds);
+  void cut(Failure& failure) {
+    const Budget budget = pool_.budget().at_most(options_.diagnosis_seconds.value_or(kCutSeconds));
     const Word inputs = failure.inputs;
     std::vector<Id> nodes{Observer::kStart};
     for (std::size_t at = 0; at + 1 < inputs.size(); ++at) {
@@ -183,7 +197,7 @@ class RepeatedTest {
     try {
       for (std::size_t length = 0; length < inputs.size();) {
         length = std::min(length + 1 + length / 4, inputs.size());
-        for (std::uint64_t left = repeats_; left > 0 && !budget.spent(); --left) {
+        for (std::uint64_t left = facts_.repeats; left > 0 && !budget.spent(); --left) {
           if (fails_again(nodes[inputs.size() - length], WordView(inputs).last(length), failure)) return;
         }
       }
@@ -205,16 +219,15 @@ class RepeatedTest {
         failure = std::move(again.failure);
         failure.length = Failure::Length::kShrunk;
       }
-      failure.confirmed = true;
       return true;
     }
   }
 
   const Model& model_;
-  const RepeatOptions& options_;
-  std::uint64_t repeats_;
+  const TestOptions& options_;
+  RepeatedChecks& facts_;
   Pool& pool_;
-  Observer observer_;
+  Observer& observer_;
   ExposingWords separators_;
   CheckAgenda agenda_;
   Walker walker_;
@@ -225,7 +238,7 @@ class RepeatedTest {
 
 }  // namespace
 
-std::uint64_t repeats_for(const RepeatOptions& options) {
+std::uint64_t repeats_for(const TestOptions& options) {
   if (!(options.confidence > 0 && options.confidence < 1)) {
     throw UsageError("the confidence must be above 0 and below 1, such as 0.999");
   }
@@ -235,18 +248,42 @@ std::uint64_t repeats_for(const RepeatOptions& options) {
   return tries_for(options.min_chance, 1 - options.confidence);
 }
 
-TestResult test_nondeterministic(const Model& model, Box& box, const RepeatOptions& options,
-                                 const Budget& budget) {
+void run_repeated_checks(const Model& model, const TestOptions& options, Pool& pool, TestResult& result) {
   if (options.no_reset) require_way_back(model, {&model.initial, 1});
+  const std::uint64_t repeats = repeats_for(options);
+  const bool at_any_price = options.claim == ClaimKind::kComplete;
   Alphabets names;
   const Transducer machine(model, names);
-  Pool pool(box, model.outputs, budget);
-  TestResult result{.method = "adaptive, repeated"};
-  RepeatedTest(model, machine, pool, options).run(result);
-  result.outputs = pool.outputs();
-  result.tests = pool.tests();
-  result.inputs = pool.inputs();
-  return result;
+  Observer observer(machine, pool.budget());
+  const bool few_sets =
+      has_at_most(observer, std::size_t{kMostSetsPerState} * model.states.size() + kSetsToSpare);
+  if (!few_sets) {
+    result.method = "random runs";
+    result.grounds =
+        run_at_random(model, options, kRandomStepsPerCheck * repeats * model.edges.size(), pool, result);
+    result.passed = pool.tests() - (result.failure ? 1 : 0);
+    if (result.failure) return;
+    if (!at_any_price || options.no_reset) {
+      result.verdict = Verdict::kPass;
+      return;
+    }
+    (void)has_at_most(observer, kNone);
+  }
+
+  result.method = "adaptive, repeated";
+  auto& checks =
+      result.grounds.emplace<RepeatedChecks>(RepeatedChecks{.repeats = repeats,
+                                                            .extra_states = options.suite.extra_states,
+                                                            .min_chance = options.min_chance,
+                                                            .confidence = options.confidence});
+  const double most = options.max_inputs ? static_cast<double>(*options.max_inputs) : kMostChecks;
+  // Only the default of one extra state gives way: more were asked for on purpose.
+  if (!at_any_price && checks.extra_states == 1 &&
+      check_count(observer, model.inputs.size(), 1) * static_cast<double>(repeats) > most) {
+    checks.extra_states = 0;
+    checks.reduced = true;
+  }
+  RepeatedTest(model, observer, pool, options, checks).run(result);
 }
 
 }  // namespace misstep

@@ -32,8 +32,7 @@ class Pace {
     if (first && left > kLong) {
       budget_.note(fmt::format(
           "note: about {:.2g} tests will take {} at this pace. Likely faults come first; a smaller "
-          "--extra-states, --reset, -j or --shard would shorten it. If `misstep info` finds states that no "
-          "input tells apart, define more of their transitions, or use --cover.",
+          "`extra_states`, a `reset` word, more `jobs` or a `shard` on each machine would shorten it.",
           *total_, duration_text(left)));
     }
     budget_.progress([&] {
@@ -57,40 +56,42 @@ class Pace {
 
 }  // namespace
 
-SuiteRun run_suite(const Mealy& machine, const Suite& suite, const Portion& portion, Pool& pool) {
-  SuiteRun run{.passed = portion.skip};
+Failure failure_of(const Mealy& model, const Run& run, Failure::Length length) {
+  return {.inputs = run.inputs, .expected = model.run(run.inputs), .observed = run.outputs, .length = length};
+}
+
+void run_suite(const Mealy& machine, const Suite& suite, const Portion& portion, Pool& pool,
+               TestResult& result) {
+  result.method = suite.method();
+  result.passed = portion.skip;
   Pace pace(suite, portion, pool.budget());
   // Copies wait for each other at the end of a batch, so batches grow while they are quick.
   std::vector<Query> batch(pool.size() == 1 ? 1 : 16 * pool.size());
   std::size_t filled = 0;
   const Pool::AnswerSink judge = [&](std::size_t at, const Word& outputs) {
-    if (outputs == batch[at].expected) return pace.reached(++run.passed);
-    run.failure = {batch[at].inputs, outputs};
-    run.failure->inputs.resize(outputs.size());
+    if (outputs == batch[at].expected) return pace.reached(++result.passed);
+    Run run{batch[at].inputs, outputs};
+    run.inputs.resize(outputs.size());
+    result.failure = failure_of(machine, run, Failure::Length::kAsSeen);
   };
   const auto run_batch = [&] {
     const double start = pool.size() == 1 ? 0 : now();
     pool.run_all(std::span(batch).first(std::exchange(filled, 0)), true, judge);
     if (pool.size() > 1 && now() - start < kQuickBatchSeconds) batch.resize(2 * batch.size());
-    return !run.failure;
+    return !result.failure;
   };
-  try {
-    std::uint64_t seen = 0;
-    suite.for_each(
-        [&](WordView test) {
-          pool.budget().check();
-          if (++seen <= portion.skip) return true;
-          batch[filled].inputs.assign(test.begin(), test.end());
-          batch[filled].expected = machine.run(test);
-          return ++filled < batch.size() || run_batch();
-        },
-        portion.share);
-    run_batch();
-  } catch (const NoVerdict& error) {
-    if (!run.failure) run.stopped = error.what();
-  }
-  if (portion.on_progress) portion.on_progress(run.passed);
-  return run;
+  std::uint64_t seen = 0;
+  suite.for_each(
+      [&](WordView test) {
+        pool.budget().check();
+        if (++seen <= portion.skip) return true;
+        batch[filled].inputs.assign(test.begin(), test.end());
+        batch[filled].expected = machine.run(test);
+        return ++filled < batch.size() || run_batch();
+      },
+      portion.share);
+  run_batch();
+  if (!result.failure) result.verdict = portion.share.count > 1 ? Verdict::kSharePassed : Verdict::kPass;
 }
 
 }  // namespace misstep

@@ -82,7 +82,7 @@ void Walker::forbid(Input input) {
                   .expected = run_.outputs,
                   .observed = run_.outputs,
                   .allowed = observer_.allowed(node_, input),
-                  .diagnostics = pool_.diagnostics()};
+                  .by_choice = true};
   failure.expected.back() = failure.allowed.front();
   throw Forbidden{std::move(failure)};
 }

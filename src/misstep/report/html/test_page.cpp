@@ -52,13 +52,13 @@ class MendedPage {
 }  // namespace
 
 PageBody test_page(const Model& model, const TestResult& result) {
-  const NamedDiagnosis found = named_diagnosis(model, result);
+  const Diagnosis& found = result.diagnosis;
   const EdgeChanges changes =
       found.changes.empty() && !found.suspects.empty() ? EdgeChanges{found.suspects[0]} : found.changes;
-  MendedPage mended(found.model, changes, {"the system"});
+  MendedPage mended(found.model ? *found.model : model, changes, {"the system"});
   std::vector<MachinePage::Entry> runs;
   const auto add = [&](const std::string& title, const Word& inputs, const Word& outputs) {
-    const std::vector<std::string> names = model.inputs.spell(inputs);
+    const std::vector<std::string> names = result.input_names.spell(inputs);
     runs.push_back(
         {{{title, mended.page.add_run(title, names, mended.courses(names, result.outputs.spell(outputs)))}}});
   };
@@ -71,9 +71,8 @@ PageBody test_page(const Model& model, const TestResult& result) {
   if (mended.entries.size() > 1) mended.page.add_list("Changes", mended.entries);
   mended.page.add_legend("taken", "what the system did");
   mended.page.add_legend("wrong", "what the model says");
-  mended.page.add_legend("instead", changes.empty() || result.diagnosis.proved_for_states > 0
-                                        ? "what the system does instead"
-                                        : "what the system is suspected to do");
+  mended.page.add_legend("instead", changes.empty() || found.proof ? "what the system does instead"
+                                                                   : "what the system is suspected to do");
   return mended.page.body();
 }
 
