@@ -2,16 +2,10 @@
 #include "cli/command.hpp"
 #include "cli/load_model.hpp"
 #include "cli/result_output.hpp"
-#include "misstep/model/observable.hpp"
 #include "misstep/report/game_report.hpp"
 
 namespace misstep::cli {
 namespace {
-
-Model load_player(const std::string& path, const Budget& budget) {
-  Model model = load_plain_model(path, budget);
-  return model.has_outputs() ? model : with_outputs(std::move(model));
-}
 
 class Game final : public Command {
  public:
@@ -40,15 +34,14 @@ class Game final : public Command {
     rules_.system = system_ == "random" ? SystemPlayer::kRandom : SystemPlayer::kAdversarial;
     rules_.tester = tester_ == "adaptive" ? Tester::kAdaptive : Tester::kPreset;
 
-    const Model specification = load_player(specification_, context.budget);
     const GameResult result =
-        solve_game(specification, load_player(implementation_, context.budget), rules_, context.budget);
+        solve_game(load_model(specification_), load_model(implementation_), rules_, context.budget);
     std::optional<Play> play;
     if (box.given() && result.strategy.nodes.empty()) {
       note("there is no strategy, so the box was not started");
     } else if (box.given()) {
-      play = play_game(result, specification, *open_box(box, specification.inputs, context.budget),
-                       max_steps_, context.budget);
+      play = play_game(result, *open_box(box, result.specification.inputs, context.budget), max_steps_,
+                       context.budget);
     }
     write_result(
         output_, (context.json ? game_json : game_text)(result, play),

@@ -152,12 +152,11 @@ TEST(Play, WinsOnTheSuspectAndNeverOnTheSpecification) {
     const GameResult game = board.solve({SystemPlayer::kRandom, kTesters[seed / 4 % 2], seed % 3 == 0});
     if (!game.tester_wins) continue;
     ++played;
-    const Play won =
-        play_game(game, specification, *model_box(board.system(), specification.inputs, seed), 100'000);
+    const Play won = play_game(game, *model_box(board.system(), specification.inputs, seed), 100'000);
     ASSERT_EQ(won.end, Play::End::kWon);
     ASSERT_FALSE(can_answer(specification, won.run.inputs, won.run.outputs));
     ASSERT_TRUE(game.rules.reset || won.tests == 1);
-    ASSERT_NE(play_game(game, specification, *model_box(specification, specification.inputs, seed), 200).end,
+    ASSERT_NE(play_game(game, *model_box(specification, specification.inputs, seed), 200).end,
               Play::End::kWon);
   }
   EXPECT_GT(played, 100);

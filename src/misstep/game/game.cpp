@@ -11,6 +11,7 @@
 #include "misstep/game/best_odds.hpp"
 #include "misstep/game/observer.hpp"
 #include "misstep/game/sure_win.hpp"
+#include "misstep/machine/machine.hpp"
 
 namespace misstep {
 namespace {
@@ -114,18 +115,33 @@ void play_the_odds(const Players& players, const Budget& budget, GameResult& res
   if (odds.upper_bound > kNearlySure) decide(players, budget, result);
 }
 
-}  // namespace
+Machine prepare_player(const Model& model, const Budget& budget) {
+  return prepare(model, {.observe = model.has_outputs() ? Observe::kAsDrawn : Observe::kOutputs}, budget);
+}
 
-GameResult solve_game(const Model& specification, const Model& system, const GameRules& rules,
-                      const Budget& budget) {
-  if (rules.horizon > kMaxHorizon)
-    throw UsageError(fmt::format("the horizon is over the limit of {}", grouped(kMaxHorizon)));
-  GameResult result{.rules = rules, .optimal = rules.horizon.has_value()};
+/// A step that `system` lacks only for the bound on a counter is no fault. It gets an output that the
+/// specification allows everywhere, and after which nothing more can be asked.
+void end_play_at_bound(const Machine& machine, Model& system, Model& specification) {
+  const std::string beyond = "(past the bound)";
+  const Output own = system.outputs.add(beyond);
+  for (State state = 0; state < system.states.size(); ++state) {
+    for (Input input = 0; input < system.inputs.size(); ++input) {
+      if (machine.withheld(state, input)) system.edges.push_back({state, state, input, own});
+    }
+  }
+  const State end = specification.add_state(beyond);
+  const Output allowed = specification.outputs.add(beyond);
+  for (const Model::Edge& edge : std::vector(specification.edges))
+    specification.edges.push_back({edge.from, end, edge.input, allowed});
+}
+
+void solve(const Model& specification, const Model& system, const Budget& budget, GameResult& result) {
+  const GameRules& rules = result.rules;
   const Transducer allowed(specification, result.names);
   const Transducer actual(system, result.names);
   const Players players{allowed, actual, specification.inputs.size()};
   result.violation = shortest_violation(allowed, actual, budget);
-  if (!result.violation || result.violation->inputs.size() > rules.horizon.value_or(kNone)) return result;
+  if (!result.violation || result.violation->inputs.size() > rules.horizon.value_or(kNone)) return;
   if (rules.system == SystemPlayer::kRandom && rules.horizon) {
     play_the_odds(players, budget, result);
   } else if (rules.system == SystemPlayer::kRandom && rules.reset) {
@@ -134,6 +150,28 @@ GameResult solve_game(const Model& specification, const Model& system, const Gam
     decide(players, budget, result);
   }
   if (result.preset()) result.strategy = preset_strategy(lasso_of(result.strategy));
+}
+
+}  // namespace
+
+GameResult solve_game(const Model& specification, const Model& system, const GameRules& rules,
+                      const Budget& budget) {
+  if (rules.horizon > kMaxHorizon)
+    throw UsageError(fmt::format("the horizon is over the limit of {}", grouped(kMaxHorizon)));
+  GameResult result{.rules = rules, .optimal = rules.horizon.has_value()};
+  const Machine suspect = prepare_player(system, budget);
+  result.specification = prepare_player(specification, budget).flat();
+  Model allowed = result.specification;
+  Model actual = suspect.flat();
+  if (!actual.cut_off.empty()) end_play_at_bound(suspect, actual, allowed);
+  solve(allowed, actual, budget, result);
+
+  result.cut_off = actual.cut_off.empty() ? allowed.cut_off : actual.cut_off;
+  if (result.cut_off.empty()) return result;
+  if (!result.tester_wins)
+    throw NoVerdict(fmt::format("the tester cannot win with {}, but the count has no bound", result.cut_off));
+  result.optimal = false;
+  result.lower_bound = 1;
   return result;
 }
 

@@ -31,6 +31,10 @@ struct GameRules {
 struct GameResult {
   GameRules rules;
   Alphabets names;
+  Model specification;  ///< laid out
+  /// If a counter has no bound: the values to which play was held. A win is real, but none is proved the
+  /// best.
+  std::string cut_off;
   /// What the system can do wrong if it helps. Without one, no tester wins.
   std::optional<ForbiddenRun> violation;
   bool tester_wins = false;
@@ -50,12 +54,13 @@ struct GameResult {
   [[nodiscard]] bool preset() const { return rules.tester == Tester::kPreset || chance_per_try; }
 };
 
-/// Decides the game on two plain models with outputs. Probabilities are those of a system that picks evenly
+/// Decides the game on two models as they were read. Probabilities are those of a system that picks evenly
 /// among its distinct transitions; verdicts hold for any probabilities.
 ///
 /// The adaptive games take polynomial time for observable machines, in which an input and an output decide
 /// the next state. The others can take exponential time, so the board is explored in growing parts, and an
-/// early win is found early. Throws `OutOfBudget`.
+/// early win is found early. Throws `OutOfBudget`, and `NoVerdict` if there is no win within a bound on a
+/// counter.
 [[nodiscard]] GameResult solve_game(const Model& specification, const Model& system, const GameRules& rules,
                                     const Budget& budget = Budget());
 

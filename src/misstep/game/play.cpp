@@ -38,10 +38,9 @@ Play::End follow(const GameResult& game, Observer& observer, Pool& pool, std::ui
 
 }  // namespace
 
-Play play_game(const GameResult& game, const Model& specification, Box& box, std::uint64_t max_steps,
-               const Budget& budget) {
+Play play_game(const GameResult& game, Box& box, std::uint64_t max_steps, const Budget& budget) {
   Alphabets names = game.names;
-  const Transducer machine(specification, names);
+  const Transducer machine(game.specification, names);
   Observer observer(machine, budget);
   Pool pool(box, names.outputs, budget);
   Play play;

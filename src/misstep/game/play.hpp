@@ -26,8 +26,8 @@ struct Play {
 };
 
 /// Plays the strategy of `game` for at most `max_steps` steps. `box` must be opened with the inputs of
-/// `specification`, by which alone its outputs are judged. Inputs that it leaves open are never sent.
-[[nodiscard]] Play play_game(const GameResult& game, const Model& specification, Box& box,
-                             std::uint64_t max_steps, const Budget& budget = Budget());
+/// its specification, by which alone its outputs are judged. Inputs that it leaves open are never sent.
+[[nodiscard]] Play play_game(const GameResult& game, Box& box, std::uint64_t max_steps,
+                             const Budget& budget = Budget());
 
 }  // namespace misstep

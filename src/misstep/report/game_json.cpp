@@ -63,6 +63,7 @@ std::string game_json(const GameResult& result, const std::optional<Play>& play)
     json["upper_bound"] = result.upper_bound;
   }
   if (result.chance_per_try) json["chance_per_try"] = *result.chance_per_try;
+  if (!result.cut_off.empty()) json["cut_off"] = result.cut_off;
   if (play) json["play"] = play_json(result, *play);
   return json_line(json);
 }

@@ -126,6 +126,8 @@ std::string play_text(const GameResult& result, const Play& play) {
 
 std::string game_text(const GameResult& result, const std::optional<Play>& play) {
   std::string text = verdict_text(result);
+  if (!result.cut_off.empty())
+    text += fmt::format("Only plays with {} were looked at.\n", printable(result.cut_off));
   if (!result.strategy.nodes.empty()) {
     text += strategy_text(result);
   } else if (result.violation) {
