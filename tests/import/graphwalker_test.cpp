@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "import/imported.hpp"
+#include "misstep/cover/cover.hpp"
 
 namespace misstep {
 namespace {
@@ -97,6 +98,18 @@ TEST(GraphWalker, ReadsTheKeywordsOfYedLabels) {
       "a.graphml");
   EXPECT_THAT(edges_of(model), ElementsAre("Start: e_Init -> v_A", "v_A: e_Go [!on] {on = true} -> v_A#2"));
   EXPECT_THAT(model.notes, ElementsAre(AllOf(StartsWith("a.graphml:7: "), HasSubstr("BLOCKED"))));
+}
+
+TEST(GraphWalker, TheStartEdgeIsOneEdgeThoughItHasASource) {
+  const Model model =
+      parse_model(R"({"startElementId": "e", "vertices": [{"id": "v", "name": "v"}], "edges": [
+      {"id": "f", "name": "f", "sourceVertexId": "v", "targetVertexId": "v"},
+      {"id": "e", "name": "e", "sourceVertexId": "v", "targetVertexId": "v"}]})",
+                  "a.json");
+  const Cover cover = find_cover(model, {});
+  EXPECT_EQ(cover.goals, 2);
+  ASSERT_EQ(cover.tests.size(), 1);
+  EXPECT_THAT(model.inputs.spell(run_of(cover, cover.tests[0]).inputs), ElementsAre("e", "f"));
 }
 
 TEST(GraphWalker, AFolderIsOneModel) {

@@ -244,7 +244,9 @@ bool is_covered_by_arrows(const Model& model) {
   const Statechart& chart = *model.statechart;
   const bool laid_out =
       chart.javascript || !model.cut_off.empty() || (chart.variables.size() > 0 && model.variables.empty());
-  return laid_out || !is_sequential(chart);
+  return laid_out || !is_sequential(chart) ||
+         std::ranges::any_of(chart.arrows,
+                             [](const Statechart::Arrow& arrow) { return arrow.copy_of != kNone; });
 }
 
 Cover cover_chart(const Model& model, const CoverOptions& options, const Budget& budget) {

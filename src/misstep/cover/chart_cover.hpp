@@ -5,7 +5,7 @@
 namespace misstep::cover {
 
 /// Whether the goals of `model` are the arrows of its chart, since its edges are a product of regions,
-/// history or the values of scripts.
+/// history or the values of scripts, or show one arrow twice.
 [[nodiscard]] bool is_covered_by_arrows(const Model& model);
 
 /// Tests for the arrows, states or conditions of the model's chart. If there are few configurations, they

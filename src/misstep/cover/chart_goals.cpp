@@ -23,6 +23,12 @@ ChartGoals::ChartGoals(const Statechart& chart, Criterion criterion)
     const Statechart::Arrow& arrow = chart.arrows[id];
     if (chart.nodes[arrow.from].kind == Statechart::Node::Kind::kInitial && leaving[arrow.from] == 1)
       continue;
+    if (arrow.copy_of != kNone) {
+      of_arrow_[id] = of_arrow_[arrow.copy_of];
+      const auto conditions = of_guard_.find(&chart.arrows[arrow.copy_of].guard);
+      if (conditions != of_guard_.end()) of_guard_.emplace(&arrow.guard, conditions->second);
+      continue;
+    }
     std::vector<std::string> targets;
     for (const Id target : arrow.to.empty() ? std::vector{arrow.from} : arrow.to)
       targets.push_back(names[target]);

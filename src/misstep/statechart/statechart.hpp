@@ -101,6 +101,7 @@ struct Statechart {
     std::vector<Id> in;       ///< states that must be active
     std::vector<Id> not_in;   ///< states that must not be
     Milliseconds delay = -1;  ///< of a timer, which starts when `from` is entered; `event` is "after(5s)"
+    Id copy_of = kNone;       ///< an earlier arrow that the file draws as one with this
   };
 
   /// What an input does: an event, and the conditions that hold in the order in which the step meets them.

@@ -151,6 +151,7 @@ class Joiner {
         .guard = script_words(edge.guard.text).empty() ? "" : scopes_.scoped(edge.guard, graph),
         .unlabelled = edge.name.empty()};
     scopes_.add_actions(edge.actions, graph, arrow.actions);
+    if (!from_start) numbers_.emplace(&edge, static_cast<Id>(chart_.arrows.size()));
     chart_.arrows.push_back(std::move(arrow));
   }
 
@@ -159,7 +160,10 @@ class Joiner {
     if (std::ranges::count(chart_.arrows, source, &Statechart::Arrow::from) == 1 &&
         chart_.nodes[source].entry.empty())
       return source;
-    if (!edge.source.empty()) add_edge(edge, graph, true);
+    if (edge.source.empty()) return start_;
+    const auto drawn = numbers_.find(&edge);
+    add_edge(edge, graph, true);
+    if (drawn != numbers_.end()) chart_.arrows.back().copy_of = drawn->second;
     return start_;
   }
 
@@ -187,6 +191,7 @@ class Joiner {
   std::vector<std::unordered_map<std::string, Vertex>> vertices_;  // by graph and id
   std::map<std::string, Shared> shared_;
   std::unordered_map<std::string, int> uses_;
+  std::unordered_map<const Element*, Id> numbers_;  // of the arrows
   std::set<std::string> names_;
   Statechart chart_;
   std::vector<std::string> notes_;
