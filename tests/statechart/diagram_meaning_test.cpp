@@ -134,6 +134,11 @@ TEST(DiagramMeaning, AVariableStartsAtZeroOnlyIfThatLeavesNoArrowDead) {
   EXPECT_EQ(answers(mermaid_chart(buy + "a --> a: fill / ok, stock = 1"), "buy|fill|buy|buy"), "?|ok|-|?");
 }
 
+TEST(DiagramMeaning, AVariableThatIsOnlyEverResetIsOutsideData) {
+  EXPECT_THAT(mermaid_chart("[*] --> a\na: entry / ms = 0\na --> b: [ms > 50]").inputs.all(),
+              ElementsAre("[ms > 50]"));
+}
+
 TEST(DiagramMeaning, TheChartsOwnPartOfAGuardStillHolds) {
   EXPECT_EQ(answers(mermaid_chart("[*] --> a\na --> a: t [n < 1 && ready()] / ok, n++"),
                     "t [n < 1 && ready()]|t [n < 1 && ready()]"),

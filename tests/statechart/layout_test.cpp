@@ -105,6 +105,15 @@ TEST(ChartCover, TakesEachConditionBothWays) {
   EXPECT_EQ(cover.uncoverable[0].condition, "n >= 0");
 }
 
+TEST(ChartCover, CopesWithDataThatGrowsForEver) {
+  const Cover cover = find_cover(scxml_chart(R"x(<datamodel><data id="cart" expr="[]"/></datamodel>
+      <state id="shop"><transition event="add"><script>cart.push('x')</script></transition>
+        <transition event="pay" cond="cart.length >= 3" target="paid"/></state><final id="paid"/>)x"),
+                                 {});
+  EXPECT_EQ(cover.inputs, 4);
+  EXPECT_TRUE(cover.not_reached.empty());
+}
+
 TEST(ChartCover, EndsATestWhereNoArrowLeadsOn) {
   EXPECT_TRUE(
       find_cover(mermaid_chart("[*] --> a\na --> b: x\na --> c: y\nc --> [*]"), {}).uncoverable.empty());

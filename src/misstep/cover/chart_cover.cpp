@@ -19,10 +19,8 @@ namespace {
 /// Planning on so many steps takes about a second.
 constexpr std::size_t kMostStepsPlannedWhole = 30'000;
 /// What one search may spend on configurations that show nothing new: from the start, and within a walk.
-constexpr std::size_t kStepsOfLastResort = 200'000;
-constexpr std::size_t kStepsOfDetour = 5'000;
-/// A step through a script takes so many times longer.
-constexpr std::size_t kPriceOfScripts = 10;
+constexpr std::size_t kEffortOfLastResort = 200'000;
+constexpr std::size_t kEffortOfDetour = 5'000;
 
 /// The steps of a chart and the goals that they meet, found as they are asked for.
 class StepGraph {
@@ -105,7 +103,6 @@ class GoalWalker {
         options_(options),
         budget_(budget),
         novelty_(graph.interpreter.chart()),
-        price_(graph.interpreter.chart().javascript ? kPriceOfScripts : 1),
         met_(graph.palette.colours()) {
     meet(graph.start_paint);
   }
@@ -130,7 +127,7 @@ class GoalWalker {
     std::vector<std::pair<State, std::size_t>> stops;  // with the inputs that are left
     for (std::pair<State, std::size_t> now{0, options_.max_length.value_or(kNone)}; left_ > 0;) {
       const std::vector<Id> path =
-          search(now.first, now.second, stops.empty() ? kStepsOfLastResort : kStepsOfDetour, gains);
+          search(now.first, now.second, stops.empty() ? kEffortOfLastResort : kEffortOfDetour, gains);
       if (path.empty()) break;
       for (const Id step : path) meet(graph_.steps[step].paint);
       now = stops.emplace_back(graph_.steps[path.back()].to, now.second - path.size());
@@ -138,7 +135,7 @@ class GoalWalker {
     // The walk may have gone too far to end; then its last goals are given up.
     const auto ends = [&](const StepGraph::Step& step) { return graph_.can_end(step.to); };
     for (auto stop = stops.rbegin(); stop != stops.rend(); ++stop) {
-      if (graph_.can_end(stop->first) || !search(stop->first, stop->second, kStepsOfDetour, ends).empty())
+      if (graph_.can_end(stop->first) || !search(stop->first, stop->second, kEffortOfDetour, ends).empty())
         break;
     }
     return !stops.empty();
@@ -164,7 +161,8 @@ class GoalWalker {
       queue.pop_front();
       const std::size_t length = visits[state].length + 1;
       if (length > longest) continue;
-      for (auto [id, last] = graph_.leaving(state); id < last; ++id, spent += price_) {
+      for (auto [id, last] = graph_.leaving(state); id < last;
+           ++id, spent += effort_of_step(graph_.state(state))) {
         const StepGraph::Step step = graph_.steps[id];
         if (wanted(step)) {
           std::vector<Id> path;
@@ -183,7 +181,6 @@ class GoalWalker {
   const CoverOptions& options_;
   const Budget& budget_;
   Novelty novelty_;
-  std::size_t price_;
   std::vector<bool> met_;  // by goal
   std::size_t left_ = 0;
   std::set<Id> picked_;
@@ -192,11 +189,13 @@ class GoalWalker {
 /// All the steps, if they are few.
 std::optional<std::vector<Id>> all_steps(StepGraph& graph, const CoverOptions& options,
                                          const Budget& budget) {
+  std::size_t effort = 0;
   for (State state = 0; state < graph.size(); ++state) {
     budget.check();
-    graph.leaving(state);
-    if (graph.steps.size() > kMostStepsPlannedWhole || graph.size() > options.max_configurations ||
-        graph.overflowed)
+    const auto [first, last] = graph.leaving(state);
+    effort += (last - first) * effort_of_step(graph.state(state));
+    if (effort > kEffortOfLastResort || graph.steps.size() > kMostStepsPlannedWhole ||
+        graph.size() > options.max_configurations || graph.overflowed)
       return std::nullopt;
   }
   std::vector<Id> steps(graph.steps.size());

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "misstep/base/text.hpp"
-#include "misstep/statechart/interpreter.hpp"
+#include "misstep/statechart/lay_out.hpp"
 #include "misstep/statechart/novelty.hpp"
 
 namespace misstep {
@@ -18,9 +18,8 @@ namespace {
 
 using Stimulus = Statechart::Stimulus;
 
-/// That are searched for inputs, new ones first.
-constexpr std::size_t kMostSearchedStates = 20'000;
-constexpr std::size_t kMostSearchedScriptStates = 500;
+/// Of `effort_of_step`, beyond a step for each arrow. Configurations that show something new come first.
+constexpr std::size_t kMostEffortOfSearch = 100'000;
 constexpr std::size_t kMostConditionsInAStep = 50;
 constexpr std::size_t kMostRunsOfConditions = 10'000;
 
@@ -117,8 +116,8 @@ class StimulusSearch {
   explicit StimulusSearch(const Statechart& chart) : chart_(chart), interpreter_(chart), novelty_(chart) {
     reach(interpreter_.start().to);
     const std::size_t most =
-        chart.javascript ? kMostSearchedScriptStates : kMostSearchedStates + chart.nodes.size();
-    for (std::size_t searched = 0; searched < most && !open_.empty(); ++searched) {
+        chart.clock ? LayoutOptions{}.max_effort : kMostEffortOfSearch + chart.arrows.size();
+    while (effort_ < most && !open_.empty()) {
       const ChartState& state = *open_.front();
       open_.pop_front();
       search_from(state);
@@ -156,6 +155,7 @@ class StimulusSearch {
                 "from this state, a loop of choices or a long chain of them makes more than {} inputs",
                 grouped(kMostRunsOfConditions)));
       }
+      effort_ += effort_of_step(state);
       for (ChartStep& step : interpreter_.step(state, stimulus)) record(stimulus, std::move(step), tries);
     }
   }
@@ -178,6 +178,7 @@ class StimulusSearch {
   Novelty novelty_;
   std::unordered_set<ChartState, ChartState::Hash> seen_;
   std::deque<const ChartState*> open_;
+  std::size_t effort_ = 0;
 };
 
 }  // namespace

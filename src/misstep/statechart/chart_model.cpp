@@ -18,8 +18,8 @@ namespace {
 
 // Reading should take a moment, whatever the chart. The first two are beyond the chart's own states.
 constexpr Id kMostStatesAsRead = 4'000;
-constexpr Id kMostScriptStatesAsRead = 500;
 constexpr Id kMostSurveyedStates = 20'000;
+constexpr std::size_t kMostEffortOfReading = 50'000;
 
 std::size_t first_assignment_line(const Statechart& chart) {
   std::size_t line = 0;
@@ -43,7 +43,8 @@ std::vector<ValueType> find_ranges(Statechart& chart, std::vector<std::string>& 
   if (chart.declared || std::ranges::all_of(chart.variables.types, &ValueType::boolean))
     return chart.variables.types;
   ChartLayout survey =
-      lay_out(chart, {.max_states = kMostSurveyedStates + static_cast<Id>(chart.nodes.size())});
+      lay_out(chart, {.max_states = kMostSurveyedStates + static_cast<Id>(chart.nodes.size()),
+                      .max_effort = kMostEffortOfReading});
   if (survey.model.cut_off.empty()) return std::move(survey.ranges);
   const Location where = chart.where(first_assignment_line(chart));
   if (const std::vector<std::string> idle = drop_idle_variables(chart); !idle.empty()) {
@@ -86,9 +87,8 @@ Model model_of_statechart(Statechart chart, std::vector<std::string> notes) {
         declarations({chart.variables.names, std::move(ranges), checked_start(chart).to.values});
     model->variables_line = static_cast<std::uint32_t>(first_assignment_line(chart));
   } else {
-    model = lay_out(chart,
-                    {.max_states = nodes + (chart.javascript ? kMostScriptStatesAsRead : kMostStatesAsRead)})
-                .model;
+    model =
+        lay_out(chart, {.max_states = nodes + kMostStatesAsRead, .max_effort = kMostEffortOfReading}).model;
   }
   model->undrawn = chart.rules == Statechart::Rules::kUml ? Undrawn::kOpen : Undrawn::kIgnored;
   model->notes = std::move(notes);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <limits>
 #include <optional>
 #include <unordered_map>
 #include <utility>
@@ -19,9 +18,6 @@ namespace {
 
 /// With so many configurations past the modest bounds, the counters are taken to have none.
 constexpr std::size_t kMostImmodestStates = 5'000;
-/// These keep a layout that has to be cut anyway to seconds. A step through a script takes 50 times longer.
-constexpr std::size_t kMostStepsOfRegions = 1'000'000;
-constexpr std::size_t kMostStepsOfScripts = 30'000;
 
 class ChartExplorer {
  public:
@@ -39,9 +35,8 @@ class ChartExplorer {
 
   /// Nothing if the counters must be kept modest.
   std::optional<ChartLayout> explore(const Budget& budget) {
-    const std::size_t most_edges = chart_.javascript       ? kMostStepsOfScripts
-                                   : is_sequential(chart_) ? std::numeric_limits<std::size_t>::max()
-                                                           : kMostStepsOfRegions;
+    const bool limited = chart_.javascript || !is_sequential(chart_);
+    std::size_t effort = 0;
     number(interpreter_.start().to);
     while (!novel_.empty() || !others_.empty()) {
       budget.check();
@@ -49,7 +44,8 @@ class ChartExplorer {
       const State state = queue.front();
       queue.pop_front();
       for (const Input input : interpreter_.offered(*configurations_[state])) {
-        if (layout_.model.edges.size() < most_edges) {
+        if (!limited || effort < options_.max_effort) {
+          effort += effort_of_step(*configurations_[state]);
           add_edges(state, input);
         } else {
           withhold_for_room(state, input);

@@ -22,8 +22,16 @@ struct ChartLayout {
   std::vector<ValueType> ranges;  ///< `Interpreter::ranges`
 };
 
+/// Roughly how long a step from `state` takes. Scripts restore and save all their data.
+[[nodiscard]] inline std::size_t effort_of_step(const ChartState& state) {
+  return state.data.empty() ? 1 : 20 + state.data.size();
+}
+
 struct LayoutOptions {
   Id max_states = 200'000;
+  /// The sum of `effort_of_step`. This much takes seconds. A chart with neither regions, history nor scripts
+  /// has no such limit.
+  std::size_t max_effort = 1'000'000;
   Value counter_reach = 0;  ///< a counter without a bound is followed at least so far from 0
   bool redundant = false;   ///< also give edges to steps that are `ChartStep::redundant`
 };

@@ -275,14 +275,14 @@ Model model_of_diagram(Diagram diagram, Model model, const Constants& constants)
   add_regions_of_forks(diagram.chart, model.notes);
   const DiagramLabels labels = split_labels(diagram, model.notes);
   Statechart chart = LabelReader(diagram, labels, values, {}, model.notes).read();
-  if (const std::set<std::string> outside = variables_without_start(chart); !outside.empty()) {
+  if (const std::set<std::string> outside = variables_set_elsewhere(chart); !outside.empty()) {
     const auto reads = [&](const Statechart::Arrow& arrow) {
       return arrow.guard.find(*outside.begin()) != std::string::npos;
     };
     add_note(model.notes, chart.where(std::ranges::find_if(chart.arrows, reads)->line),
-             fmt::format("nothing says where {0} starts, and from 0 some arrow could never be taken, so it "
-                         "is not followed. "
-                         "To follow it, set it on the arrow from [*], as in \"/ {0} = 3\"",
+             fmt::format("nothing says where {0} starts, or nothing changes it, so that some arrow could "
+                         "never be taken; it is taken for outside data. To follow it, declare it in a "
+                         "comment, as in \"vars: {0}: 0..9 = 3\"",
                          printable(*outside.begin())));
     chart = LabelReader(diagram, labels, values, outside, model.notes).read();
   }

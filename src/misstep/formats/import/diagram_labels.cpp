@@ -65,6 +65,7 @@ class LabelSplitter {
     }
     if (kind == "internal") return chart_.arrows.push_back({.from = node, .line = number, .event = rest});
     if (line[mark] != '/') return;
+    if (kind.starts_with("on ")) line = trim(line.substr(3));
     const Label label = split_label(line);
     const std::string event = numbered(label.event).second;
     const bool is_name =

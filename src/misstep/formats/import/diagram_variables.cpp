@@ -43,6 +43,20 @@ std::optional<std::vector<bool>> live_arrows(const Statechart& chart) {
   return live;
 }
 
+/// By variable, whether an action may give it another value than it starts with. Constants count as changing.
+std::vector<bool> changing_variables(const Statechart& chart) {
+  const Variables& variables = chart.variables;
+  const Values start = Interpreter(chart).start().to.values;
+  std::vector<bool> changes;
+  for (const ValueType& type : variables.types) changes.push_back(type.low == type.high);
+  each_action(chart, [&](const Statechart::Action& action) {
+    const Id variable = variables.names.find(action.name);
+    if (variable != kNone && lower(action.text) != variables.spell(variable, start[variable]))
+      changes[variable] = true;
+  });
+  return changes;
+}
+
 }  // namespace
 
 std::string assigned_by(std::string_view action) {
@@ -139,11 +153,13 @@ void require_constants(const std::vector<LabelPart>& guards, const std::vector<L
   }
 }
 
-std::set<std::string> variables_without_start(Statechart chart) {
+std::set<std::string> variables_set_elsewhere(Statechart chart) {
   if (chart.declared || chart.variables.size() == 0) return {};
   find_inputs(chart);
   const std::optional<std::vector<bool>> live = live_arrows(chart);
   if (!live) return {};
+  const std::vector<bool> changes = changing_variables(chart);
+  std::set<std::string> doubtful;
   std::set<std::pair<Id, Value>> starts;
   for (Id arrow = 0; arrow < chart.arrows.size(); ++arrow) {
     const std::vector<ScriptWord> words =
@@ -156,6 +172,7 @@ std::set<std::string> variables_without_start(Statechart chart) {
     }
     for (const ScriptWord& word : words) {
       const Id variable = chart.variables.names.find(word.text);
+      if (variable != kNone && !changes[variable]) doubtful.emplace(word.text);
       for (const Value value : {Value{1}, largest, std::min(largest, kMaxValue - 1) + 1}) {
         if (variable != kNone && value != chart.variables.initial[variable] &&
             chart.variables.types[variable].contains(value) && starts.size() < kMostTriedStarts) {
@@ -164,7 +181,6 @@ std::set<std::string> variables_without_start(Statechart chart) {
       }
     }
   }
-  std::set<std::string> doubtful;
   for (const auto& [variable, value] : starts) {
     chart.variables.initial[variable] = value;
     const std::vector<bool> other = live_arrows(chart).value_or(*live);

@@ -35,8 +35,8 @@ struct LabelPart {
 void require_constants(const std::vector<LabelPart>& guards, const std::vector<LabelPart>& actions,
                        const std::set<std::string>& known, const std::string& file);
 
-/// The variables of `chart` that nothing initialises, and for which a start at 0 leaves an arrow dead that
-/// another start would not.
-[[nodiscard]] std::set<std::string> variables_without_start(Statechart chart);
+/// The variables of `chart` that something else must set: an arrow that reads one is dead, and either nothing
+/// changes the variable, or nothing initialises it and a start other than 0 would let the arrow be taken.
+[[nodiscard]] std::set<std::string> variables_set_elsewhere(Statechart chart);
 
 }  // namespace misstep::import
