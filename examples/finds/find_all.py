@@ -19,8 +19,9 @@ from replay import replay
 
 HERE = Path(__file__).resolve().parent
 MISSTEP = os.environ.get("MISSTEP_PROGRAM", "misstep")
-# Most of the time goes into waiting for silence, so copies help even on few cores.
-LEARNING = ["--effort", "0.01", "--extra-states", "0", "--reset-cost", "5", "-j", "3"]
+# Most of the time goes into waiting for silence, so copies help even on few cores. Some servers count unknown
+# commands, which multiplies their states; the best model within the time limit shows the differences too.
+LEARNING = ["--effort", "0.01", "--extra-states", "0", "--reset-cost", "5", "-j", "3", "--time-limit", "120"]
 
 
 def adapter_of(protocol: str, server: str, folder: Path) -> tuple[Path, str]:
@@ -44,7 +45,7 @@ def differences(comparison: dict[str, Any], folder: Path) -> list[tuple[str, lis
         models.append(str(folder / f"{server}.dot"))
         inputs = ["--inputs", comparison["inputs"]] if "inputs" in comparison else []
         command = [MISSTEP, "learn", "--adapter", str(adapter), "-o", models[-1], *inputs, *LEARNING]
-        subprocess.run(command, env={**os.environ, "SERVER": script}, check=True)
+        subprocess.run(command, env={**os.environ, "SERVER": script}, check=False)
     answer = subprocess.run([MISSTEP, "diff", *models, "--json"], capture_output=True, check=False)
     return [(each["input"], each["outputs"]) for each in json.loads(answer.stdout)["differences"]]
 
@@ -74,9 +75,9 @@ def main() -> int:
     parser.add_argument("protocols", nargs="*", help="by default all")
     arguments = parser.parse_args()
     missed = 0
-    with tempfile.TemporaryDirectory() as folder:
-        for comparison in tomllib.loads((HERE / "finds.toml").read_text())["comparison"]:
-            if not arguments.protocols or comparison["protocol"] in arguments.protocols:
+    for comparison in tomllib.loads((HERE / "finds.toml").read_text())["comparison"]:
+        if not arguments.protocols or comparison["protocol"] in arguments.protocols:
+            with tempfile.TemporaryDirectory() as folder:
                 missed += compare(comparison, Path(folder), arguments.replay_only)
     for manual in sorted(HERE.glob("*/manual.dot")):
         if not arguments.replay_only and (
