@@ -57,6 +57,7 @@ def started(adapter: Path, script: str) -> Iterator[Server]:
                 if process.poll() is not None:
                     raise RuntimeError(f"{command} ended with {process.returncode}")
                 time.sleep(0.05)
+            time.sleep(QUIET_SECONDS)  # libcoap answers no ping in its first moments
             yield server
         finally:
             with contextlib.suppress(ProcessLookupError):

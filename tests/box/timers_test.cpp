@@ -43,6 +43,16 @@ TEST(Timers, WhatTheSystemSaysUnaskedIsTheOutput) {
   EXPECT_THAT(stuck.diagnostics(), testing::HasSubstr("Nothing came within 1.2 s"));
 }
 
+TEST(Timers, OneMayEndTheProgramOrSpeakOnAnotherConnection) {
+  EXPECT_EQ(Rig(door("0.6", "exit"), door_dialogue()).run("abb"), "open CLOSED CLOSED");
+  const Files files;
+  const std::string adapter =
+      files.add("a.toml", R"toml(command = ["sh", "-c", "read x; echo ok; sleep 0.6; echo ring; cat"]
+    connections = ["x", "y"]
+    inputs.open = { on = "y", text = "set" })toml");
+  EXPECT_EQ(Rig({.adapter = adapter, .real_timers = true}, door_dialogue()).run("ab"), "ok y:ring");
+}
+
 TEST(Timers, OneWithoutAnActionMayPassInSilence) {
   Dialogue dialogue = door_dialogue();
   dialogue.timers_without_action.add("after(600ms)");

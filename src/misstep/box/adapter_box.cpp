@@ -244,6 +244,8 @@ std::string AdapterBox::await_timer(Action& action) {
   // Nothing shows when a timer without an action fires, and waiting twice its time would meet the next one.
   constexpr double kQuietTimerFactor = 1.25;
   constexpr double kProbesInItsTime = 10;
+  if (!conversation_->can_be_asked(0)) return exchange_for(action, adapter_.common);
+  capture(adapter_.common.captures, conversation_->open(0, values_));
   const double seconds = *action.timer;
   const double awaited = now();
   const double start_up = is_cold_ ? patience_.start_up(adapter_.limits.start_seconds) : 0;
@@ -302,7 +304,7 @@ std::string AdapterBox::exchange_for(Action& action, const Message& message) {
 }
 
 Reply AdapterBox::exchange(const Message& message) {
-  if (!message.wait && (!message.closes || message.body))
+  if (!message.closes || message.body)
     capture(adapter_.common.captures, conversation_->open(message.on, values_));
   Reply reply = conversation_->exchange(message, values_);
   if (std::exchange(is_cold_, false) && &message != &adapter_.common) clock_.start(now());

@@ -72,7 +72,8 @@ std::vector<Frame> Conversation::open(std::size_t connection, const Bindings& va
 Reply Conversation::exchange(const Message& message, const Bindings& values) {
   Connection& own = connections_[message.on];
   const std::string& input = values.at("input");
-  if (!std::exchange(is_awaited_, false) && !message.wait) {
+  const bool is_unasked = std::exchange(is_awaited_, false);
+  if (!is_unasked && !message.wait) {
     if (has_timers_ || (doubt_ && doubt_->is_of_last_message)) listener_.receive(connections_, 0);
     refuse_extra();
   }
@@ -92,7 +93,7 @@ Reply Conversation::exchange(const Message& message, const Bindings& values) {
     send(own, message, values);
     if (message.closes) {
       close(own, message, reply);
-    } else if (!message.reply.silence) {
+    } else if (!message.reply.silence && !(is_unasked && own.is_live() && !holds_something(own))) {
       hear_due_reply(own, message, input, reply);
     }
     if (message.reply.silence) {
@@ -275,7 +276,7 @@ void Conversation::start_tls(Connection& own, const Bindings& values, Heard& hea
 
 bool Conversation::speaks_by(double deadline) {
   const auto has_news = [](const Connection& each) {
-    return holds_something(each) || (!each.ending.empty() && !each.is_dropped);
+    return holds_something(each) || (!each.ending.empty() && !each.ending_is_told);
   };
   is_awaited_ = std::ranges::any_of(connections_, has_news) || listener_.receive(connections_, deadline);
   return is_awaited_;
