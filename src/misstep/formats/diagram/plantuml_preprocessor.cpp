@@ -29,8 +29,9 @@ class Preprocessor {
       }
       if (text.starts_with('!')) {
         directive(text, number);
-      } else if (is_active() && !(text = std::string(trim(expanded(text, macros_, 0)))).empty()) {
-        statements.push_back({std::move(text), number});
+      } else if (is_active()) {
+std::string statement(trim(expanded(text, macros_, 0)));
+if (!statement.empty()) statements.push_back({std::move(statement), number});
       }
     }
     if (comment_ != 0 || !conditions_.empty()) {
