@@ -9,8 +9,11 @@
 #include "import/imported.hpp"
 #include "misstep/base/random.hpp"
 #include "misstep/base/text.hpp"
+#include "misstep/formats/diagram/mermaid_writer.hpp"
+#include "misstep/formats/dot/edit.hpp"
 #include "misstep/formats/dot/writer.hpp"
 #include "misstep/formats/json.hpp"
+#include "misstep/model/edge_change.hpp"
 
 namespace misstep {
 namespace {
@@ -131,6 +134,40 @@ TEST(DotDrawing, KeepsWhatUndrawnEventsMean) {
   const Model model = graph("undrawn=refused; a -> b [label=x]");
   EXPECT_EQ(model.undrawn, Undrawn::kRefused);
   EXPECT_EQ(parse_model(write_dot(model), "m.dot").undrawn, Undrawn::kRefused);
+  EXPECT_EQ(parse_model(write_mermaid(model), "m.mmd").undrawn, Undrawn::kRefused);
+}
+
+TEST(DotDrawing, AModuleMayBeOneDiagramOfAPage) {
+  const Files files;
+  files.add("p.md",
+            "~~~\nstateDiagram\n[*] --> a\na --> b: x\n~~~\n~~~\nstateDiagram\n[*] --> c\nc --> d: y\n~~~\n");
+  const std::string model = files.add(
+      "m.dot", R"(digraph { __start -> m; m [module="p.md:2"]; n [module="p.md:7"]; m -> n [label=on] })");
+  EXPECT_THAT(run_misstep({"convert", model, "--flatten"}).out,
+              AllOf(HasSubstr("label=\"x\""), HasSubstr("label=\"y\"")));
+}
+
+TEST(DotEdit, WritesGuardsRangesRemovalsAndReversedEdges) {
+  const std::string text = R"(digraph {
+  vars="n: 0..3 = 0"
+  a -> a [label="x / 0", guard="n < 3", do="n++"]
+  b -> a [xlabel="x / 1", guard="n >= 3", dir=back]
+  b -> a [label="y | z / 2"]
+  b -> b [label="x / 2"];
+})";
+  const Model model = parse_model(text, "m.dot");
+  EdgeChanges changes{as_written(model, 0), as_written(model, 1), as_written(model, 2), as_written(model, 4)};
+  changes[0].guard = "n < 4";
+  changes[0].variables = "n: 0..4 = 0";
+  changes[1].to = "a";
+  changes[1].output = "9";
+  changes[2].removed = changes[3].removed = true;
+  EXPECT_EQ(edit_dot(text, model, mended(model, changes)), R"(digraph {
+  vars="n: 0..4 = 0"
+  a -> a [label="x / 0", guard="n < 4", do="n++"]
+  a -> a [xlabel="x / 9", guard="n >= 3", dir=back]
+  b -> a [label="z / 2"]
+})");
 }
 
 TEST(DotCluster, IsAParentWithItsOwnStart) {

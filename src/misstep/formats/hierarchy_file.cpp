@@ -111,8 +111,10 @@ class Loader {
 
   Id module_named(const std::string& name, const Location& where, const std::string& parent_path) {
     const std::string file = path_beside(where.file, name);
-    const std::string identity = identity_of(file);
-    if (identity.empty()) throw InputError(where, fmt::format("there is no module file {}", printable(file)));
+    const std::string path = model_path(file);
+    if (identity_of(path).empty())
+      throw InputError(where, fmt::format("there is no module file {}", printable(path)));
+    const std::string identity = identity_of(path) + file.substr(path.size());
     refuse_cycle(identity, file, where);
     const auto known = known_.find(identity);
     if (open_.size() + (known == known_.end() ? 1 : heights_[known->second]) > kMaxModuleDepth) {

@@ -80,6 +80,8 @@ std::string write_mermaid(const Model& model, const ModelRemarks& remarks) {
   std::string text = "stateDiagram-v2\n";
   if (!remarks.heading.empty()) text += "    %% " + remarks.heading + "\n";
   if (!model.variables.empty()) text += "    %% vars: " + code(model.variables) + "\n";
+  if (model.undrawn != Undrawn::kOpen)
+    text += fmt::format("    %% undrawn: {}\n", model.undrawn == Undrawn::kIgnored ? "ignored" : "refused");
   std::vector<bool> on_an_arrow(model.states.size());
   for (const Model::Edge& edge : model.edges) on_an_arrow[edge.from] = on_an_arrow[edge.to] = true;
 

@@ -30,8 +30,8 @@ class Preprocessor {
       if (text.starts_with('!')) {
         directive(text, number);
       } else if (is_active()) {
-std::string statement(trim(expanded(text, macros_, 0)));
-if (!statement.empty()) statements.push_back({std::move(statement), number});
+        std::string statement(trim(expanded(text, macros_, 0)));
+        if (!statement.empty()) statements.push_back({std::move(statement), number});
       }
     }
     if (comment_ != 0 || !conditions_.empty()) {

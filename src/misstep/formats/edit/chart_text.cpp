@@ -61,7 +61,7 @@ void ChartText::replace_word(Span span, std::string_view from, std::string_view 
   const std::size_t most = texts.size() + kMostPlaces;
   for (std::size_t at = searched.size(); !from.empty() && at > 0 && texts.size() < most;) {
     at = searched.rfind(from, at - 1);
-if (at == std::string_view::npos) break;
+    if (at == std::string_view::npos) break;
     const std::size_t end = at + from.size();
     if ((at > 0 && is_word(searched[at - 1]) && is_word(from.front())) ||
         (end < searched.size() && is_word(searched[end]) && is_word(from.back())))

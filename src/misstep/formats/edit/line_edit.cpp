@@ -12,7 +12,8 @@ namespace {
 
 class LineEditor {
  public:
-  LineEditor(const std::string& text, const Model& model) : model_(model) {
+  LineEditor(const std::string& text, const Model& model)
+      : model_(model), diagram_line_(is_diagram(text, model.file) ? model.edges[0].line : 0) {
     for (const std::string_view line : split(text, '\n')) lines_.push_back({std::string(line)});
   }
 
@@ -24,7 +25,7 @@ class LineEditor {
 
   [[nodiscard]] bool reads_as_wanted() const {
     try {
-      return same_machine(parse_model(text(), model_.file), mended(model_, made_));
+      return same_machine(parse_model(text(), model_.file, {}, diagram_line_), mended(model_, made_));
     } catch (const InputError&) {
       return false;
     }
@@ -69,6 +70,7 @@ class LineEditor {
   }
 
   const Model& model_;
+  std::size_t diagram_line_;                     // picks it from a page
   std::vector<std::vector<std::string>> lines_;  // each line of the file, and those added below it
   EdgeChanges made_;
 };
