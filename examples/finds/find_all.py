@@ -21,7 +21,7 @@ HERE = Path(__file__).resolve().parent
 MISSTEP = os.environ.get("MISSTEP_PROGRAM", "misstep")
 # Most of the time goes into waiting for silence, so copies help even on few cores. Some servers count unknown
 # commands, which multiplies their states; the best model within the time limit shows the differences too.
-LEARNING = ["--effort", "0.01", "--extra-states", "0", "--reset-cost", "5", "-j", "3", "--time-limit", "120"]
+LEARNING = ["--effort", "0.3", "--extra-states", "0", "--reset-cost", "5", "-j", "3", "--time-limit", "120"]
 
 
 def adapter_of(protocol: str, server: str, folder: Path) -> tuple[Path, str]:

@@ -172,6 +172,4 @@ std::string build_fingerprint(const std::shared_ptr<const adapter::Adapter>& ada
   return short_hash(sha256(std::istringstream(all)));
 }
 
-std::string box_fingerprint(const BoxOptions& options) { return System(options).fingerprint(Budget()); }
-
 }  // namespace misstep

@@ -22,6 +22,4 @@ struct Adapter;
 [[nodiscard]] std::string build_fingerprint(const std::shared_ptr<const adapter::Adapter>& adapter,
                                             const BoxOptions& options, const Budget& budget);
 
-[[nodiscard]] std::string box_fingerprint(const BoxOptions& options);
-
 }  // namespace misstep

@@ -10,12 +10,4 @@ std::unique_ptr<Box> open_box(const BoxOptions& options, const Names& inputs, co
   return std::move(System(options).open({inputs}, 1, budget).front());
 }
 
-Names box_inputs(const BoxOptions& options) {
-  return options.adapter.empty() ? Names() : System(options).inputs();
-}
-
-bool box_has_probe(const BoxOptions& options) {
-  return !options.adapter.empty() && System(options).has_probe();
-}
-
 }  // namespace misstep

@@ -38,10 +38,4 @@ struct BoxOptions {
 [[nodiscard]] std::unique_ptr<Box> open_box(const BoxOptions& options, const Names& inputs,
                                             const Budget& budget);
 
-/// The inputs that the box's adapter names, in the order of its file; none for any other box.
-[[nodiscard]] Names box_inputs(const BoxOptions& options);
-
-/// Whether the box has an adapter with a probe, so that each output names the state that the system is in.
-[[nodiscard]] bool box_has_probe(const BoxOptions& options);
-
 }  // namespace misstep
