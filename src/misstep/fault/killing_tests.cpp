@@ -16,6 +16,7 @@ namespace {
 // a new test is begun.
 constexpr Id kMostTries = 16;
 constexpr std::size_t kMostStepsAhead = 2000;
+constexpr std::size_t kMostKeptWays = 4'000'000;
 constexpr std::uint64_t kWorkPerTarget = 20;
 
 }  // namespace
@@ -159,20 +160,59 @@ void KillingTests::take(Id target, WordView word) {
   for (const Input input : word) take(input);
 }
 
+const KillingTests::Approaches& KillingTests::approaches(Id arrow) {
+  if (const auto known = approaches_.find(arrow); known != approaches_.end()) return known->second;
+  if (approaches_.size() * table_.state_count() > kMostKeptWays) approaches_.clear();
+  Approaches& ways = approaches_[arrow];
+  ways.before.assign(table_.state_count(), {kNone, kNone});
+  ways.before[table_.initial()].second = 0;
+  std::vector<std::pair<State, Id>> reached{{table_.initial(), 0}};
+  for (std::size_t at = 0; at < reached.size(); ++at) {
+    const auto [state, depth] = reached[at];
+    for (const Input input : runs_.inputs(state)) {
+      const State to = table_.move(state, input).to;
+      if (std::ranges::binary_search(*runs_.step(state, input).bearing, arrow)) {
+        ways.steps.push_back({state, {runs_.configuration(state)}, input, depth});
+      } else if (ways.before[to].second == kNone) {
+        ways.before[to] = {state, input};
+        reached.emplace_back(to, depth + 1);
+      }
+    }
+  }
+  return ways;
+}
+
+// A mutant is in step until its trigger bears on a step, so the search starts there. Where it is back in step
+// in a state that a run reaches without the trigger, nothing new can follow.
+KillingWords::Found KillingTests::search_after_reset(const Target& target) {
+  KillingWords::Goal goal{.enough = target.possible};
+  if (target.global) {
+    const KillingWords::Source start{table_.initial(), words_.start(target.mutation)};
+    return words_.search(target.mutation, {&start, 1}, goal);
+  }
+  if (const Trigger& trigger = triggers_.at(target.trigger()); trigger.alone) {
+    const KillingWords::Source source{trigger.state, {runs_.configuration(trigger.state)}, trigger.input};
+    goal.is_done_in = [](State) { return true; };
+    KillingWords::Found found = words_.search(target.mutation, {&source, 1}, goal);
+    found.word = joined(access_.word(trigger.state), found.word);
+    return found;
+  }
+  const Approaches& ways = approaches(target.trigger());
+  goal.is_done_in = [&](State state) { return ways.before[state].second != kNone; };
+  KillingWords::Found found = words_.search(target.mutation, ways.steps, goal);
+  Word way;
+  for (State state = ways.steps[found.source].state; state != table_.initial();
+       state = ways.before[state].first)
+    way.push_back(ways.before[state].second);
+  found.word.insert(found.word.begin(), way.rbegin(), way.rend());
+  return found;
+}
+
 // Also finds out how surely the target can be killed.
 Word KillingTests::word_after_reset(Id target) {
   if (last_word_.first == target) return last_word_.second;
   Target& own = targets_[target];
-  const Trigger* const trigger = own.global ? nullptr : &triggers_.at(own.trigger());
-  KillingWords::Found found;
-  if (trigger != nullptr && trigger->alone) {
-    found = words_.search(own.mutation, trigger->state, {runs_.configuration(trigger->state)},
-                          {.enough = own.possible, .only_way = trigger->input});
-    found.word = joined(access_.word(trigger->state), found.word);
-  } else {
-    found =
-        words_.search(own.mutation, table_.initial(), words_.start(own.mutation), {.enough = own.possible});
-  }
+  const KillingWords::Found found = search_after_reset(own);
   own.undecided = own.undecided || !found.exhaustive;
   own.possible = found.kill;
   own.length = static_cast<Id>(found.word.size());
@@ -185,16 +225,17 @@ bool KillingTests::needs_test(Id target) {
   return targets_[target].is_live();
 }
 
-// Makes the test longer by `way`, which leads to `state` and `place`, and a word that kills the target from
+// Makes the test longer by `way`, which leads to `source`, and a word that kills the target from
 // there; unless a new test would be cheaper.
-bool KillingTests::go_on_for(Id target, WordView way, State state, const MutantPlace& place, Input only_way) {
+bool KillingTests::go_on_for(Id target, WordView way, const KillingWords::Source& source) {
   Target& own = targets_[target];
   if (tries_left_ == 0 || own.tried_in == test_number_ || is_over_limits() || !needs_test(target))
     return false;
   const double longest = std::min<double>(own.length + reset_cost_ - static_cast<double>(way.size()), kNone);
   const KillingWords::Found found =
-      words_.search(own.mutation, state, place,
-                    {own.possible, own.possible, static_cast<std::size_t>(std::max(longest, 0.0)), only_way});
+      words_.search(own.mutation, {&source, 1},
+                    {own.possible, own.possible, static_cast<std::size_t>(std::max(longest, 0.0)),
+                     [&](State) { return !own.global; }});
   if (found.kill == Kill::kNo) {
     own.tried_in = test_number_;
     --tries_left_;
@@ -209,7 +250,7 @@ bool KillingTests::go_on_for_followed() {
   // NOLINTNEXTLINE(modernize-loop-convert): the list changes when the test goes on
   for (std::size_t at = 0; at < following_.size(); ++at) {
     const Followed followed = following_[at];
-    if (go_on_for(followed.target, {}, state_, followed.place, kNone)) return true;
+    if (go_on_for(followed.target, {}, {state_, followed.place})) return true;
   }
   return false;
 }
@@ -231,7 +272,7 @@ bool KillingTests::go_on_for_nearest() {
         work_ += trigger.targets.size();
         for (const Id target : trigger.targets) {
           if (targets_[target].left_in != test_number_ &&
-              go_on_for(target, way, state, {runs_.configuration(state)}, trigger.alone ? input : kNone))
+              go_on_for(target, way, {state, {runs_.configuration(state)}, input}))
             return true;
         }
       }

@@ -62,6 +62,12 @@ class KillingTests {
     std::vector<Id> targets;
   };
 
+  // The shortest ways to the steps on which an arrow bears, over steps on which it does not.
+  struct Approaches {
+    std::vector<std::pair<State, Input>> before;  // by state; the input is `kNone` if no such way leads there
+    std::vector<KillingWords::Source> steps;
+  };
+
   struct Followed {
     Id target;
     MutantPlace place;
@@ -75,9 +81,11 @@ class KillingTests {
   void begin_test();
   void take(Input input);
   void take(Id target, WordView word);
+  [[nodiscard]] const Approaches& approaches(Id arrow);
+  [[nodiscard]] KillingWords::Found search_after_reset(const Target& target);
   [[nodiscard]] Word word_after_reset(Id target);
   [[nodiscard]] bool needs_test(Id target);
-  bool go_on_for(Id target, WordView way, State state, const MutantPlace& place, Input only_way);
+  bool go_on_for(Id target, WordView way, const KillingWords::Source& source);
   bool go_on_for_followed();
   bool go_on_for_nearest();
 
@@ -89,6 +97,8 @@ class KillingTests {
   KillingWords words_;
   std::unordered_map<Id, Trigger> triggers_;  // by arrow
   Word arrows_;                               // the wanted ones, nearest first
+
+  std::unordered_map<Id, Approaches> approaches_;  // by arrow; forgotten when they are many
 
   Limits limits_;
   std::uint64_t work_at_start_ = 0;

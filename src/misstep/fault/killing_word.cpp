@@ -1,6 +1,7 @@
 #include "misstep/fault/killing_word.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -15,7 +16,7 @@ struct SearchedPair {
   State state;
   MutantPlace place;
   Id before;
-  Input input;
+  Id input;  // or, without a pair before it, the number of its source
   Id depth;
 
   [[nodiscard]] std::uint64_t key() const {
@@ -24,10 +25,10 @@ struct SearchedPair {
   }
 };
 
-Word word_to(const std::vector<SearchedPair>& pairs, Id last, Input input) {
+KillingWords::Found word_to(const std::vector<SearchedPair>& pairs, Id at, Input input, Kill kill) {
   Word word{input};
-  for (Id at = last; at != 0; at = pairs[at].before) word.push_back(pairs[at].input);
-  return {word.rbegin(), word.rend()};
+  for (; pairs[at].before != kNone; at = pairs[at].before) word.push_back(pairs[at].input);
+  return {pairs[at].input, {word.rbegin(), word.rend()}, kill};
 }
 
 }  // namespace
@@ -63,32 +64,62 @@ Kill KillingWords::advance(const Mutation& mutation, State state, Input input, M
   return step.open && !runs_.is_open(state, input) ? Kill::kIfRefused : Kill::kNo;
 }
 
-KillingWords::Found KillingWords::search(const Mutation& mutation, State state, const MutantPlace& place,
+// A few places in each state nearly always do, and keep the search linear.
+KillingWords::Found KillingWords::search(const Mutation& mutation, std::span<const Source> sources,
                                          const Goal& goal) {
+  constexpr Id kFewPlaces = 8;
+  Found quick = search(mutation, sources, goal, kFewPlaces);
+  if (quick.exhaustive) return quick;
+  Found whole = search(mutation, sources, goal, kNone);
+  return whole.kill >= quick.kill ? whole : quick;
+}
+
+KillingWords::Found KillingWords::search(const Mutation& mutation, std::span<const Source> sources,
+                                         const Goal& goal, Id places_in_a_state) {
   Found found;
-  std::vector<SearchedPair> pairs{{state, place, kNone, kNone, 0}};
-  std::unordered_set<std::uint64_t> seen{pairs[0].key()};
-  for (Id at = 0; at < pairs.size() && pairs[at].depth < goal.longest; ++at) {
+  bool exhaustive = true;
+  std::vector<SearchedPair> pairs;
+  std::unordered_set<std::uint64_t> seen;
+  std::unordered_map<State, Id> places;
+  for (std::size_t next_source = 0, next_pair = 0;;) {
     budget_.check();
     work_ += kWorkPerPair;
+    // A source is put at the end, where its word can be read back from, and is passed over there.
+    while (next_pair < pairs.size() && pairs[next_pair].before == kNone) ++next_pair;
+    const bool by_source =
+        next_source < sources.size() &&
+        (next_pair == pairs.size() || sources[next_source].depth <= pairs[next_pair].depth);
+    if (!by_source && next_pair == pairs.size()) break;
+    WordView inputs;
+    if (by_source) {
+      const Source& source = sources[next_source];
+      pairs.push_back({source.state, source.place, kNone, static_cast<Id>(next_source++), source.depth});
+      if (source.input != kNone) inputs = {&source.input, 1};
+    }
+    const auto at = static_cast<Id>(by_source ? pairs.size() - 1 : next_pair++);
     const SearchedPair here = pairs[at];
-    if (here.place.met_undrawn && std::max(found.kill, goal.least) > Kill::kIfIgnored) continue;
-    if (here.place.met_undrawn && found.kill == Kill::kIfIgnored) continue;
-    if (at > kMostPairs + std::size_t{4} * runs_.table().state_count()) {
-      found.exhaustive = false;
+    if (here.depth >= goal.longest) break;
+    if (here.place.met_undrawn && (goal.least > Kill::kIfIgnored || found.kill == Kill::kIfIgnored)) continue;
+    if (pairs.size() > kMostPairs + std::size_t{16} * runs_.table().state_count()) {
+      exhaustive = false;
       break;
     }
-    const bool parting = at == 0 && goal.only_way != kNone;
-    for (const Input input : parting ? WordView(&goal.only_way, 1) : WordView(runs_.inputs(here.state))) {
+    for (const Input input : inputs.empty() ? WordView(runs_.inputs(here.state)) : inputs) {
       SearchedPair next{runs_.table().move(here.state, input).to, here.place, at, input, here.depth + 1};
       const Kill kill = advance(mutation, here.state, input, next.place);
-      if (kill > found.kill && kill >= goal.least) found = {word_to(pairs, at, input), kill};
+      if (kill > found.kill && kill >= goal.least) found = word_to(pairs, at, input, kill);
       if (found.kill >= goal.enough) return found;
-      if (kill >= Kill::kIfIgnored || (goal.only_way != kNone && is_in_step(next.state, next.place)))
+      if (kill >= Kill::kIfIgnored || (is_in_step(next.state, next.place) && goal.is_done_in(next.state)))
         continue;
-      if (seen.insert(next.key()).second) pairs.push_back(next);
+      if (!seen.insert(next.key()).second) continue;
+      if (++places[next.state] <= places_in_a_state) {
+        pairs.push_back(next);
+      } else {
+        exhaustive = false;
+      }
     }
   }
+  found.exhaustive = exhaustive;
   return found;
 }
 

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <span>
 
 #include "misstep/fault/defined_runs.hpp"
 
@@ -32,16 +34,24 @@ struct MutantPlace {
 /// Follows mutants beside some right runs, and searches for words that kill them.
 class KillingWords {
  public:
+  /// Where a search may start.
+  struct Source {
+    State state = kNone;
+    MutantPlace place;
+    Input input = kNone;  ///< if set, a word from here must begin with it
+    Id depth = 0;         ///< the inputs that it takes to get here
+  };
+
   struct Goal {
     Kill least = Kill::kIfRefused;
     Kill enough = Kill::kSurely;
-    std::size_t longest = kNone;
-    /// If set, the mutant can part from the right runs only by this input, in the state where the search
-    /// starts.
-    Input only_way = kNone;
+    std::size_t longest = kNone;  ///< with the source's depth
+    /// Whether a mutant that is back in step in this state need not be followed further.
+    std::function<bool(State)> is_done_in = [](State) { return false; };
   };
 
   struct Found {
+    std::size_t source = 0;
     Word word;
     Kill kill = Kill::kNo;
     bool exhaustive = true;  ///< no word within the goal kills more surely, unless this one is enough
@@ -58,15 +68,16 @@ class KillingWords {
     return place.configuration == runs_.configuration(state) && !place.in_extra_state;
   }
 
-  /// A shortest of the words that kill most surely, by a breadth-first search of the pairs that it reaches.
-  /// Throws `OutOfBudget`.
-  [[nodiscard]] Found search(const Mutation& mutation, State state, const MutantPlace& place,
-                             const Goal& goal);
+  /// A short one of the words that kill most surely, by a breadth-first search of the pairs of a state and a
+  /// place that it reaches. `sources` come by rising depth. Throws `OutOfBudget`.
+  [[nodiscard]] Found search(const Mutation& mutation, std::span<const Source> sources, const Goal& goal);
 
   /// In the steps of `Mutants::work`.
   [[nodiscard]] std::uint64_t work() const { return work_ + runs_.mutants().work(); }
 
  private:
+  [[nodiscard]] Found search(const Mutation& mutation, std::span<const Source> sources, const Goal& goal,
+                             Id places_in_a_state);
   [[nodiscard]] FaultView faults(const Mutation& mutation, bool in_extra_state);
 
   const DefinedRuns& runs_;
