@@ -16,6 +16,10 @@ namespace {
 // a new test is begun.
 constexpr Id kMostTries = 16;
 constexpr std::size_t kMostStepsAhead = 2000;
+// For one search, beyond a few for each state: a counter that has lost its reset can pair each of its values
+// with each of the model's. The second is for a search in haste.
+constexpr std::size_t kMostPairs = 200'000;
+constexpr std::size_t kMostPairsInHaste = 2000;
 constexpr std::size_t kMostKeptWays = 4'000'000;
 constexpr std::uint64_t kWorkPerTarget = 20;
 
@@ -45,10 +49,9 @@ KillingTests::KillingTests(const DefinedRuns& runs, double reset_cost, const Bud
   }
 }
 
-bool KillingTests::is_over_limits() const {
-  return inputs_ > limits_.inputs ||
-         static_cast<double>(work_ + words_.work() - work_at_start_) > limits_.work;
-}
+double KillingTests::work_done() const { return static_cast<double>(work_ + words_.work() - work_at_start_); }
+
+bool KillingTests::is_over_limits() const { return inputs_ > limits_.inputs || work_done() > limits_.work; }
 
 void KillingTests::add_targets(Id arrow, Id after, const Faults& faults) {
   require_memory(2 * (targets_.size() + faults.size()) * sizeof(Target), budget_, "the list of faults");
@@ -185,7 +188,10 @@ const KillingTests::Approaches& KillingTests::approaches(Id arrow) {
 // A mutant is in step until its trigger bears on a step, so the search starts there. Where it is back in step
 // in a state that a run reaches without the trigger, nothing new can follow.
 KillingWords::Found KillingTests::search_after_reset(const Target& target) {
-  KillingWords::Goal goal{.enough = target.possible};
+  KillingWords::Goal goal{.enough = target.possible,
+                          .most_pairs = kMostPairs + std::size_t{16} * table_.state_count()};
+  if (is_in_haste() && target.length == kNone)
+    goal = {.enough = Kill::kIfIgnored, .most_pairs = kMostPairsInHaste};
   if (target.global) {
     const KillingWords::Source start{table_.initial(), words_.start(target.mutation)};
     return words_.search(target.mutation, {&start, 1}, goal);
@@ -221,6 +227,7 @@ Word KillingTests::word_after_reset(Id target) {
 }
 
 bool KillingTests::needs_test(Id target) {
+  if (is_in_haste() && targets_[target].killed >= Kill::kIfIgnored) return false;
   if (targets_[target].is_live() && targets_[target].length == kNone) (void)word_after_reset(target);
   return targets_[target].is_live();
 }
@@ -234,7 +241,7 @@ bool KillingTests::go_on_for(Id target, WordView way, const KillingWords::Source
   const double longest = std::min<double>(own.length + reset_cost_ - static_cast<double>(way.size()), kNone);
   const KillingWords::Found found =
       words_.search(own.mutation, {&source, 1},
-                    {own.possible, own.possible, static_cast<std::size_t>(std::max(longest, 0.0)),
+                    {own.possible, own.possible, static_cast<std::size_t>(std::max(longest, 0.0)), kMostPairs,
                      [&](State) { return !own.global; }});
   if (found.kill == Kill::kNo) {
     own.tried_in = test_number_;
@@ -315,8 +322,10 @@ bool KillingTests::write(ClaimKind kind, const std::vector<Word>& given, const L
 MutantCounts KillingTests::counts() const {
   MutantCounts counts;
   for (const Target& target : targets_) {
-    if (target.killed == Kill::kNo) {
-      ++(target.undecided ? counts.undecided : counts.hidden);
+    if (target.undecided && target.killed < Kill::kIfIgnored) {
+      ++counts.undecided;
+    } else if (target.killed == Kill::kNo) {
+      ++counts.hidden;
     } else {
       ++counts.killed;
       if (target.killed != Kill::kSurely) ++counts.on_undrawn_events;

@@ -15,7 +15,8 @@ namespace misstep {
 ///
 /// A greedy search. It takes a shortest word for one live mutant, follows all the others along it, and goes
 /// on from the end of the test for as long as that is cheaper than a reset. A mutant is followed only from
-/// where its arrow is taken until it is killed or back in step, so most cost a few steps.
+/// where its arrow is taken until it is killed or back in step, so most cost a few steps. Once a third of the
+/// work that it may do is done, it is content with `kIfIgnored`, and gives up a search sooner.
 class KillingTests {
  public:
   struct Limits {
@@ -73,6 +74,8 @@ class KillingTests {
     MutantPlace place;
   };
 
+  [[nodiscard]] double work_done() const;
+  [[nodiscard]] bool is_in_haste() const { return work_done() > limits_.work / 3; }
   [[nodiscard]] bool is_over_limits() const;
   bool list_targets(ClaimKind kind);
   void add_targets(Id arrow, Id after, const Faults& faults);

@@ -8,8 +8,6 @@
 namespace misstep {
 namespace {
 
-// A counter that has lost its reset can pair each of its values with each of the model's.
-constexpr std::size_t kMostPairs = 200'000;
 constexpr std::uint64_t kWorkPerPair = 8;
 
 struct SearchedPair {
@@ -100,7 +98,7 @@ KillingWords::Found KillingWords::search(const Mutation& mutation, std::span<con
     const SearchedPair here = pairs[at];
     if (here.depth >= goal.longest) break;
     if (here.place.met_undrawn && (goal.least > Kill::kIfIgnored || found.kill == Kill::kIfIgnored)) continue;
-    if (pairs.size() > kMostPairs + std::size_t{16} * runs_.table().state_count()) {
+    if (pairs.size() > goal.most_pairs) {
       exhaustive = false;
       break;
     }

@@ -45,7 +45,8 @@ class KillingWords {
   struct Goal {
     Kill least = Kill::kIfRefused;
     Kill enough = Kill::kSurely;
-    std::size_t longest = kNone;  ///< with the source's depth
+    std::size_t longest = kNone;     ///< with the source's depth
+    std::size_t most_pairs = kNone;  ///< the search gives up beyond
     /// Whether a mutant that is back in step in this state need not be followed further.
     std::function<bool(State)> is_done_in = [](State) { return false; };
   };

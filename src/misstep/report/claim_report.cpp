@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstddef>
+#include <cstdint>
 
 #include "misstep/base/text.hpp"
 #include "misstep/formats/json.hpp"
@@ -25,10 +26,14 @@ std::string claim_sentence(const Claim& claim) {
                        "after a reset"
                      : "");
   }
+  const std::uint64_t undecided = claim.mutants.undecided;
   return fmt::format(
       "No system that differs from the model in one arrow{} could have passed, as far as defined inputs can "
-      "show.",
-      claim.kind == ClaimKind::kExtraState ? ", even behind one extra state," : "");
+      "show{}.",
+      claim.kind == ClaimKind::kExtraState ? ", even behind one extra state," : "",
+      undecided == 0
+          ? ""
+          : ", except by " + counted(undecided, "fault") + " for which the search for a test was too large");
 }
 
 std::vector<std::string> claim_limits(const Claim& claim) {
@@ -39,10 +44,6 @@ std::vector<std::string> claim_limits(const Claim& claim) {
         fmt::format("For {} of these {}, that assumes that a wrong state ignores or refuses the events that "
                     "it does not draw.",
                     grouped(mutants.on_undrawn_events), counted(mutants.killed, "fault")));
-  }
-  if (claim.kind != ClaimKind::kComplete && mutants.undecided > 0) {
-    limits.push_back(fmt::format("That leaves out {}, for which the search for a test was too large.",
-                                 counted(mutants.undecided, "fault")));
   }
   if (claim.max_inputs > 0) {
     limits.push_back(
@@ -60,13 +61,15 @@ std::vector<std::string> claim_limits(const Claim& claim) {
 }
 
 std::string claim_phrase(const Claim& claim) {
+  const std::string arrow =
+      claim.mutants.undecided > 0 ? "finds most wrong arrows" : "finds any one wrong arrow";
   switch (claim.kind) {
     case ClaimKind::kEveryArrow:
       return "takes every arrow";
     case ClaimKind::kOneArrow:
-      return "finds any one wrong arrow";
+      return arrow;
     case ClaimKind::kExtraState:
-      return "finds any one wrong arrow, even behind one extra state";
+      return arrow + ", even behind one extra state";
     case ClaimKind::kComplete:
       break;
   }
