@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "misstep/base/text.hpp"
-#include "misstep/conform/arrow_diagnosis.hpp"
+#include "misstep/conform/diagnosis/arrow_diagnosis.hpp"
 #include "misstep/conform/diagnosis/departures.hpp"
 #include "misstep/conform/diagnosis/guess_check.hpp"
 #include "misstep/conform/diagnosis/single_changes.hpp"

@@ -1,4 +1,4 @@
-#include "misstep/conform/arrow_diagnosis.hpp"
+#include "misstep/conform/diagnosis/arrow_diagnosis.hpp"
 
 #include <fmt/core.h>
 
