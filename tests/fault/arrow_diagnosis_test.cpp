@@ -180,6 +180,19 @@ TEST(ArrowDiagnosis, MovesALimitOfADotModelAndItsRange) {
   EXPECT_FALSE(can_tell_apart(system, system, after)) << lines_of(model, diagnosis.changes)[0];
 }
 
+TEST(ArrowDiagnosis, ASystemThatActsOnUndrawnEventsGetsOnlySuspects) {
+  const std::string ring =
+      "stateDiagram-v2\n[*] --> A\nA --> B: a / 1\nB --> C: b / 2\nC --> D: c / 3\nD --> A: d / 4\n";
+  const Machine model = machine_of(ring, "m.mmd");
+  const std::string eager = "E --> F: c / 1\nF --> E: d / 2\nE --> F: a / 3\nF --> E: b / 4\n";
+  const ArrowDiagnosis diagnosis = diagnosis_of(
+      model, machine_of(replace_all(ring, "B --> C", "B --> E") + eager, "s.mmd", {Undrawn::kIgnored}));
+  EXPECT_FALSE(diagnosis.proved);
+  EXPECT_EQ(diagnosis.lower_bound, 1U);
+  ASSERT_EQ(diagnosis.changes.size(), 1U);
+  EXPECT_EQ(diagnosis.changes[0].input, "b");
+}
+
 TEST(ArrowDiagnosis, ALateLockIsNotALockThatNeverComes) {
   const auto card = [](int tries) {
     std::string text = "stateDiagram-v2\n[*] --> t0\n";

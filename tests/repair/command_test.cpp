@@ -142,6 +142,29 @@ TEST(RepairCommand, MendsTheLinesOfOtherFormats) {
             ".i 1\n.o 1\n0 p p 0\n1 p p 0\n");
 }
 
+TEST(RepairCommand, RunsAChartAndMendsItsOwnArrows) {
+  const Files files;
+  const std::string queue =
+      "stateDiagram-v2\n[*] --> s\ns --> s: put / ok, n++\ns --> s: get [n > 0] / item, n--\n";
+  const std::string many = R"({"inputs": [)" + join(std::vector<std::string>(50, R"("put")"), ",") +
+                           R"(], "outputs": [)" + join(std::vector<std::string>(50, R"("ok")"), ",") + "]}";
+  EXPECT_EQ(run_misstep({"repair", files.add("q.mmd", queue), "-"}, many).status, 0);
+  const std::string early = R"({"inputs": ["get", "put"], "outputs": ["-", "ok"]})";
+  EXPECT_EQ(run_misstep({"repair", files.path("q.mmd"), "-"}, early).status, 1);
+  EXPECT_EQ(run_misstep({"repair", files.add("i.mmd", queue + "%% undrawn: ignored\n"), "-"}, early).status,
+            0);
+
+  const std::string nested =
+      "stateDiagram-v2\n[*] --> P\nstate P {\n[*] --> a\na --> b: go / x\n}\nP --> c: out / y\nc --> P: go / "
+      "z\n";
+  const std::string file = files.add("p.mmd", nested);
+  const Outcome outcome =
+      run_misstep({"repair", file, "-", "-o", file, "--json"},
+                  R"({"inputs": ["out", "go", "go", "out"], "outputs": ["w", "z", "x", "w"]})");
+  EXPECT_EQ(outcome.number("/size"), 1);
+  EXPECT_EQ(read_text(file), replace_all(nested, "/ y", "/ w"));
+}
+
 TEST(RepairCommand, MendsAnUpdateFromRunsOrFromTheSystem) {
   const Files files;
   const std::string model = "examples/lock/model.dot";

@@ -106,6 +106,7 @@ Faults ChartFaults::edits_of(Id arrow, Mutants::Scope scope) {
     ChartChange change = unchanged(arrow);
     change.arrow.actions = std::move(actions);
     faults.push_back(add_edit(std::move(change), false));
+    edits_.back().unusual = scope == Mutants::Scope::kAll;
   }
   const Statechart::Node& source = chart_.nodes[own.from];
   if (scope == Mutants::Scope::kAll || source.is_pseudo()) return faults;

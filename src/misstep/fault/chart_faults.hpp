@@ -35,6 +35,9 @@ class ChartFaults {
   [[nodiscard]] Faults local(Id arrow, Mutants::Scope scope);
   [[nodiscard]] const Faults& global() const { return global_; }
   [[nodiscard]] bool is_global(const Fault& fault) const;
+  [[nodiscard]] bool is_unusual(const Fault& fault) const {
+    return fault.edit != kNone && edits_[fault.edit].unusual;
+  }
   [[nodiscard]] bool removes_arrow(const Fault& fault) const;
 
   [[nodiscard]] Fault with_outputs(Id arrow, const Outputs& outputs);
@@ -50,6 +53,7 @@ class ChartFaults {
   struct Edit {
     ChartChange change;
     bool global = false;
+    bool unusual = false;
     GuardShift shift;
   };
 

@@ -245,6 +245,11 @@ Faults ChartMutants::output_faults(FaultView faults, Id configuration, Input inp
   return found;
 }
 
+bool ChartMutants::is_unusual(const Fault& fault) const {
+  const bool added = fault.arrow != kNone && fault.arrow >= arrow_count();
+  return added ? options().undrawn == Undrawn::kOpen : faults_.is_unusual(fault);
+}
+
 bool ChartMutants::can_be_drawn(const Fault& fault) const {
   return fault.output == kNone || faults_.outputs(fault).skipped.empty();
 }

@@ -29,6 +29,7 @@ class ChartMutants final : public Mutants {
   [[nodiscard]] Faults global_faults() override { return faults_.global(); }
   [[nodiscard]] Faults output_faults(FaultView faults, Id configuration, Input input, Output wanted) override;
   [[nodiscard]] bool removes_arrow(const Fault& fault) const override { return faults_.removes_arrow(fault); }
+  [[nodiscard]] bool is_unusual(const Fault& fault) const override;
   [[nodiscard]] bool can_be_drawn(const Fault& fault) const override;
   [[nodiscard]] EdgeChange change(const Fault& fault) const override;
 

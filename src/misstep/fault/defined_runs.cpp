@@ -10,10 +10,10 @@
 namespace misstep {
 
 DefinedRuns::DefinedRuns(Mutants& mutants, Faults faults, const Mealy& model, const Budget& budget,
-                         Output last)
+                         const EndsRun& ends_run)
     : mutants_(mutants), faults_(std::move(faults)), table_(0, model.input_count()) {
   const std::size_t most_states = 100'000 + std::size_t{20} * model.state_count();
-  WordTable pairs;  // a state of the model, or none after `last`, and a configuration
+  WordTable pairs;  // a state of the model, or none once the run has ended, and a configuration
   pairs.add(std::array{model.initial(), mutants.start(faults_)});
   for (State state = 0; state < pairs.size(); ++state) {
     budget.check();
@@ -28,15 +28,17 @@ DefinedRuns::DefinedRuns(Mutants& mutants, Faults faults, const Mealy& model, co
       if (next == kNone) continue;
       const Mutants::Step taken = step(state, input);
       table_.set(state, input,
-                 {taken.output, pairs.add(std::array{taken.output == last ? kNone : next, taken.to})});
+                 {taken.output, pairs.add(std::array{ends_run && ends_run(taken) ? kNone : next, taken.to})});
       inputs_.back().push_back(input);
       open_[std::size_t{state} * model.input_count() + input] = taken.open;
     }
   }
 }
 
-bool DefinedRuns::has_open_steps() const {
-  return std::find(open_.begin(), open_.end(), true) != open_.end();
+Id DefinedRuns::way_to_open_step() const {
+  const auto cell = static_cast<std::size_t>(std::find(open_.begin(), open_.end(), true) - open_.begin());
+  return cell == open_.size() ? kNone
+                              : AccessTree(table_).depth(static_cast<State>(cell / table_.input_count())) + 1;
 }
 
 }  // namespace misstep

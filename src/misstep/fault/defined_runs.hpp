@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <vector>
 
 #include "misstep/base/budget.hpp"
@@ -12,9 +13,13 @@ namespace misstep {
 /// that is the table again.
 class DefinedRuns {
  public:
-  /// A run ends with the output `last`, if there is one. `mutants` must outlive this. Throws `OutOfBudget`,
+  /// Whether a run ends with this step.
+  using EndsRun = std::function<bool(const Mutants::Step&)>;
+
+  /// `mutants` must outlive this. Throws `OutOfBudget`,
   /// also if the product is far larger than the table.
-  DefinedRuns(Mutants& mutants, Faults faults, const Mealy& model, const Budget& budget, Output last = kNone);
+  DefinedRuns(Mutants& mutants, Faults faults, const Mealy& model, const Budget& budget,
+              const EndsRun& ends_run = {});
 
   [[nodiscard]] Mutants& mutants() const { return mutants_; }
   [[nodiscard]] const Faults& faults() const { return faults_; }
@@ -30,7 +35,8 @@ class DefinedRuns {
   [[nodiscard]] bool is_open(State state, Input input) const {
     return open_[std::size_t{state} * table_.input_count() + input];
   }
-  [[nodiscard]] bool has_open_steps() const;
+  /// The length of a shortest word that ends in such a step, or `kNone`.
+  [[nodiscard]] Id way_to_open_step() const;
 
  private:
   Mutants& mutants_;

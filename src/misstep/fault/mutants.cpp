@@ -4,16 +4,12 @@
 #include <string>
 #include <utility>
 
+#include "misstep/box/system.hpp"
 #include "misstep/fault/chart_mutants.hpp"
 #include "misstep/fault/edge_mutants.hpp"
 #include "misstep/formats/import/graphwalker.hpp"
 
 namespace misstep {
-namespace {
-
-constexpr std::string_view kBeforeStates = " @ ";
-
-}  // namespace
 
 std::string_view Mutants::undrawn_actions() const {
   return options_.undrawn == Undrawn::kRefused ? kRefusedOutput : kIgnoredOutput;
@@ -24,13 +20,13 @@ Output Mutants::observed(std::string_view actions, std::string_view states, bool
   if (options_.observe == Observe::kStates) return outputs_.add(states);
   if (options_.observe != Observe::kOutputsAndStates)
     return outputs_.add(!actions.empty() ? actions : accepting ? "1" : "0");
-  return outputs_.add(actions.empty() ? states : std::string(actions).append(kBeforeStates).append(states));
+  return outputs_.add(actions.empty() ? states : std::string(actions).append(kProbeSeparator).append(states));
 }
 
 std::optional<std::string> Mutants::actions_in(Output output) const {
   if (options_.observe == Observe::kStates) return std::nullopt;
   const std::string& name = outputs_[output];
-  return options_.observe == Observe::kOutputsAndStates ? name.substr(0, name.rfind(kBeforeStates)) : name;
+  return options_.observe == Observe::kOutputsAndStates ? name.substr(0, name.rfind(kProbeSeparator)) : name;
 }
 
 const Word* Mutants::arrow_set(Word arrows) {

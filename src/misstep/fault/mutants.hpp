@@ -68,6 +68,8 @@ class Mutants {
   [[nodiscard]] virtual Faults output_faults(FaultView faults, Id configuration, Input input,
                                              Output wanted) = 0;
   [[nodiscard]] virtual bool removes_arrow(const Fault& fault) const = 0;
+  /// Whether it is of `Scope::kAll` only.
+  [[nodiscard]] virtual bool is_unusual(const Fault& /*fault*/) const { return false; }
   [[nodiscard]] virtual bool can_be_drawn(const Fault& /*fault*/) const { return true; }
   [[nodiscard]] virtual EdgeChange change(const Fault& fault) const = 0;
 

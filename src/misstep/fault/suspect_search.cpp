@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
-#include <tuple>
+
 #include <utility>
 
 namespace misstep {
@@ -15,7 +15,7 @@ bool is_same_step(const Mutants::Step& a, const Mutants::Step& b) {
 }
 
 bool is_likelier(const SuspectSearch::Suspect& a, const SuspectSearch::Suspect& b) {
-  return std::tie(a.fit, a.size) < std::tie(b.fit, b.size);
+  return a.rank() < b.rank();
 }
 
 }  // namespace
@@ -54,7 +54,7 @@ Id SuspectSearch::follow(const Mutants::Step& step, Output seen, OpenAnswers& an
   }
   answers.fit = std::max(answers.fit, fit);
   if (answers.fit == SuspectFit::kBorrowing && answers.mixed) answers.fit = SuspectFit::kNot;
-  return seen == options_.last || (step.open && options_.lenient) ? kNone : step.to;
+  return std::ranges::count(options_.last, seen) > 0 || (step.open && options_.lenient) ? kNone : step.to;
 }
 
 SuspectFit SuspectSearch::replay(FaultView faults, const Run& run, Trace* trace) {
@@ -127,7 +127,8 @@ Faults SuspectSearch::faults_on(const Faults& base, const Run& run, const Trace&
     }
   }
   std::erase_if(faults, [&](const Fault& fault) {
-    return fault.arrow != kNone && std::ranges::count(base, fault.arrow, &Fault::arrow) > 0;
+    return (options_.lenient && mutants_.removes_arrow(fault)) ||
+           (fault.arrow != kNone && std::ranges::count(base, fault.arrow, &Fault::arrow) > 0);
   });
   return faults;
 }
@@ -190,9 +191,10 @@ void SuspectSearch::try_with(const Faults& base, const Fault& fault, const Run& 
 }
 
 SuspectSearch::Suspect SuspectSearch::suspect(Faults faults, SuspectFit fit) const {
-  Suspect result{std::move(faults), fit, fit == SuspectFit::kExact ? 0 : 1};
+  Suspect result{.faults = std::move(faults), .fit = fit, .size = fit == SuspectFit::kExact ? 0 : 1};
   for (const Fault& fault : result.faults) {
-    result.size += 4 * fault.parts() + (mutants_.can_be_drawn(fault) ? 0 : 2);
+    result.size +=
+        8 * fault.parts() + (mutants_.can_be_drawn(fault) ? 0 : 4) + (mutants_.is_unusual(fault) ? 2 : 0);
     if (mutants_.removes_arrow(fault) && fit == SuspectFit::kRefusing) result.fit = SuspectFit::kExact;
   }
   return result;
@@ -217,8 +219,11 @@ std::vector<SuspectSearch::Suspect> SuspectSearch::suspects(std::vector<Faults>&
   std::erase_if(candidates, [&](const Faults& faults) {
     if (fitting.size() == most) return false;
     const SuspectFit whole = fit(faults);
-    if (whole != SuspectFit::kNot) fitting.push_back(suspect(faults, whole));
-    return whole == SuspectFit::kNot;
+    if (whole == SuspectFit::kNot) return true;
+    fitting.push_back(suspect(faults, whole));
+    if (options_.lenient)
+      fitting.back().unexplained = static_cast<Id>(std::ranges::count(configurations_, kNone));
+    return false;
   });
   std::ranges::stable_sort(fitting, is_likelier);
   return fitting;

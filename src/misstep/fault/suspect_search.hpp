@@ -5,6 +5,7 @@
 #include <deque>
 #include <optional>
 #include <set>
+#include <tuple>
 #include <vector>
 
 #include "misstep/base/budget.hpp"
@@ -30,16 +31,20 @@ class SuspectSearch {
  public:
   struct Options {
     Id drawn_outputs = 0;   ///< so many of the mutants' outputs are the drawing's
-    Output last = kNone;    ///< what comes after this output of the mutants says nothing
+    Word last;              ///< what comes after one of these outputs of the mutants says nothing
     bool refusals = false;  ///< where no arrow is taken, any output beyond the drawing's will do
-    bool lenient = false;   ///< after an open event a mutant may do anything
+    bool lenient = false;   ///< from an open event on, a mutant may do anything; none lacks an arrow
   };
 
   struct Suspect {
     Faults faults;
     SuspectFit fit =
         SuspectFit::kExact;  ///< to lack an arrow is to refuse its event, so that counts as exact
+    Id unexplained = 0;      ///< the steps of the tree of which it says nothing, if it is lenient
     int size = 0;            ///< grows with the parts that change
+
+    /// Lower for the likelier.
+    [[nodiscard]] auto rank() const { return std::tuple(fit, unexplained, size); }
   };
 
   /// The references must outlive this. `seen` and its `outputs` may grow meanwhile.

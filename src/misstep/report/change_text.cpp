@@ -90,10 +90,10 @@ ChangeText describe(const Model& model, const EdgeChange& change) {
     should.push_back(aspect_text(true, aspect, written));
     does.push_back(aspect_text(false, aspect, change));
   }
-  if (change.chart && !change.chart->skipped.empty()) {
-    should.push_back("lead to " + join(change.chart->skipped, "; "));
-    does.push_back("leaves out " + join(change.chart->skipped, "; "));
-  }
+  const std::string skipped = change.chart ? join(change.chart->skipped, "; ") : "";
+  if (does.empty() && !skipped.empty())
+    return {where, fmt::format("{} should also cause {}, but does not", subject, skipped)};
+  if (!skipped.empty()) does.push_back("leaves out " + skipped);
   if (is_added(change))
     return {where, fmt::format("{} is not in the model; it {}", subject, join(does, " and "))};
   return {where, fmt::format("{} should {}, but {}", subject, join(should, " and "), join(does, " and "))};

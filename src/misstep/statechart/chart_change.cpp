@@ -55,7 +55,8 @@ void spell_arrow(const Statechart& chart, const Statechart::Arrow& arrow, EdgeCh
   change.state = target_name(chart, names, arrow.from);
   change.input = arrow.event + (arrow.event.empty() || arrow.condition.empty() ? "" : " ") + arrow.condition;
   change.to = join(targets, ",");
-  change.guard = arrow.otherwise && arrow.guard.empty() ? "else" : arrow.guard;
+  const bool starts = chart.nodes[arrow.from].kind == Statechart::Node::Kind::kInitial;
+  change.guard = arrow.otherwise && arrow.guard.empty() && !starts ? "else" : arrow.guard;
   spell_actions(arrow.actions, change);
 }
 

@@ -1,7 +1,5 @@
 #include "misstep/conform/diagnosis/arrow_diagnosis.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cstddef>
@@ -9,6 +7,7 @@
 #include <limits>
 #include <memory>
 #include <set>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -24,6 +23,8 @@ namespace misstep {
 namespace {
 
 constexpr std::size_t kSuspectsAtOnce = 20;
+constexpr std::size_t kLenientSuspectsAtOnce = 200;  // tests hardly tell these apart, so they are ranked
+constexpr double kUnlimitedWork = std::numeric_limits<double>::infinity();
 constexpr std::size_t kTestsAtOnce = 256;
 // For sets of several faults: the most, and about two seconds for each size.
 constexpr Id kMostListedFaults = 3;
@@ -46,32 +47,48 @@ class ArrowDiagnoser {
         budget_(budget),
         result_(result),
         mutants_(mutants_of(machine)),
-        options_(search_options()),
-        search_(*mutants_, oracle.tree(), oracle.outputs(), options_, budget) {
-    search_.add_witness(result.failure);
+        options_{.drawn_outputs = machine.flat().outputs.size()} {
+    // A system that has ended says nothing more.
+    for (const std::string_view end : {Box::kClosed, Box::kCrash}) {
+      if (machine.flat().outputs.find(end) == kNone) options_.last.push_back(mutants_->output_named(end));
+    }
   }
 
   void run(Id max_changes) {
+    begin_search(false);
     if (try_faults(1) || try_repairs(1)) return;
-    const EdgeChanges vague = open_ ? vague_suspects() : EdgeChanges();
-    if (vague.empty()) result_.lower_bound = 2;
-    for (Id size = 2; size <= std::min(max_changes, kMostListedFaults) && exhaustive_; ++size) {
-      if (try_faults(size)) return;
-      // Two faults that first show in one step are not found, and only a flat machine has no such steps.
-      if (exhaustive_ && !open_ && is_flat(machine_.drawn())) result_.lower_bound = size + 1;
-    }
-    if (max_changes > 1 && try_repairs(max_changes)) return;
-    result_.suspects = vague.empty() ? vague : vague_suspects();
+    if (!open_ || !has_lenient_suspect()) result_.lower_bound = 2;
+    if (try_sizes(2, max_changes) || (max_changes > 1 && try_repairs(max_changes)) || !open_) return;
+    begin_search(true);
+    (void)try_sizes(1, max_changes);
   }
 
  private:
   using Suspects = std::vector<SuspectSearch::Suspect>;
 
-  // A system that has ended says nothing more.
-  [[nodiscard]] SuspectSearch::Options search_options() const {
-    const Names& drawn = machine_.flat().outputs;
-    return {.drawn_outputs = drawn.size(),
-            .last = drawn.find(Box::kClosed) == kNone ? mutants_->output_named(Box::kClosed) : kNone};
+  void begin_search(bool lenient) {
+    options_.lenient = lenient;
+    search_.emplace(*mutants_, oracle_.tree(), oracle_.outputs(), options_, budget_);
+    search_->add_witness(result_.failure);
+  }
+
+  bool has_lenient_suspect() {
+    begin_search(true);
+    std::vector<Faults> candidates = search_->candidates(1, kUnlimitedWork).value_or(std::vector<Faults>());
+    const bool found = !search_->suspects(candidates, 1).empty();
+    begin_search(false);
+    return found;
+  }
+
+  bool try_sizes(Id least, Id most) {
+    exhaustive_ = true;
+    for (Id size = least; size <= std::min(most, kMostListedFaults) && exhaustive_; ++size) {
+      if (try_faults(size)) return true;
+      // Two faults that first show in one step are not found, and only a flat machine has no such steps.
+      if (exhaustive_ && (!open_ || options_.lenient) && (size == 1 || is_flat(machine_.drawn())))
+        result_.lower_bound = size + 1;
+    }
+    return false;
   }
 
   [[nodiscard]] EdgeChanges changes_of(const Faults& faults) const {
@@ -90,19 +107,19 @@ class ArrowDiagnoser {
     for (std::size_t at = 0; at < first.size() && first.size() > 1; ++at) {
       Faults others = first;
       others.erase(others.begin() + static_cast<std::ptrdiff_t>(at));
-      witnesses.push_back(search_.refutation(others).value_or(result_.failure));
+      witnesses.push_back(search_->refutation(others).value_or(result_.failure));
     }
     result_.witnesses = std::move(witnesses);
     result_.changes = changes_of(first);
     for (const SuspectSearch::Suspect& suspect : suspects) {
-      if (suspect.faults.size() == 1 && suspect.fit == suspects[0].fit)
+      if (suspect.faults.size() == 1 && suspect.rank() <= suspects[0].rank())
         result_.suspects.push_back(mutants_->change(suspect.faults[0]));
     }
   }
 
   bool refutes(const Faults& faults, const Run& run) {
-    const bool refuted = search_.fit(faults, run) == SuspectFit::kNot;
-    if (refuted) search_.add_witness(run);
+    const bool refuted = search_->fit(faults, run) == SuspectFit::kNot;
+    if (refuted) search_->add_witness(run);
     return refuted;
   }
 
@@ -113,7 +130,7 @@ class ArrowDiagnoser {
     for (auto rival = suspects.begin() + 1; rival != suspects.end(); ++rival) {
       budget_.progress([&] { return "telling " + counted(suspects.size(), "suspect") + " apart"; });
       const auto refutes_rival = [&](const Run& run) {
-        return search_.fit(rival->faults, run) == SuspectFit::kNot;
+        return search_->fit(rival->faults, run) == SuspectFit::kNot;
       };
       if (std::ranges::any_of(asked, refutes_rival)) continue;
       const std::optional<Word> word = separate_mutants(*mutants_, first, rival->faults, table_, budget_);
@@ -168,7 +185,7 @@ class ArrowDiagnoser {
     });
     if (const std::optional<Run> surprise = oracle_.first_surprise({queries.begin(), unsure})) {
       oracle_.record(surprise->inputs, surprise->outputs);
-      search_.add_witness(*surprise);
+      search_->add_witness(*surprise);
       return true;
     }
     oracle_.ask_all({unsure, queries.end()});
@@ -192,7 +209,9 @@ class ArrowDiagnoser {
   // Puts `guess` to every test. If it stands, records what that proves.
   bool stands(const Faults& guess) {
     if (shorten(guess)) return false;
-    const DefinedRuns runs(*mutants_, guess, table_, budget_, options_.last);
+    const DefinedRuns runs(*mutants_, guess, table_, budget_, [&](const Mutants::Step& step) {
+      return (step.open && options_.lenient) || std::ranges::count(options_.last, step.output) > 0;
+    });
     if (std::ranges::any_of(departures(runs),
                             [&](const Word& test) { return refutes(guess, oracle_.ask(test)); }))
       return false;
@@ -204,39 +223,39 @@ class ArrowDiagnoser {
     const bool replaces_plan =
         own.claim.kind == ClaimKind::kComplete && own.suite->estimate().inputs < 2 * planned;
     if (!replaces_plan && !passes(runs, *plan_.suite)) return false;
-    if (!passes(runs, *own.suite) || search_.fit(guess) == SuspectFit::kNot) return false;
+    if (!passes(runs, *own.suite) || search_->fit(guess) == SuspectFit::kNot) return false;
+    if (options_.lenient) return true;
     result_.passed = own.claim;
     result_.proved =
         own.claim.kind >= (open_ ? std::min(plan_.claim.kind, ClaimKind::kOneArrow) : plan_.claim.kind);
-    result_.refuses_undrawn = runs.has_open_steps();
-    result_.shortest = result_.proved && !result_.refuses_undrawn;
-    if (!result_.proved) {
-      result_.stopped = fmt::format("tests that show as much for the changed model would take over {}",
-                                    counted(static_cast<std::uint64_t>(most), "input"));
-    }
+    result_.shortest = result_.proved && runs.way_to_open_step() >= result_.failure.inputs.size();
     return true;
   }
 
   bool try_faults(Id size) {
     budget_.progress([&] { return "looking for " + counted(size, "wrong arrow"); });
     std::optional<std::vector<Faults>> candidates =
-        search_.candidates(size, size == 1 ? std::numeric_limits<double>::infinity() : kWorkForSeveralFaults);
+        search_->candidates(size, size == 1 ? kUnlimitedWork : kWorkForSeveralFaults);
     exhaustive_ = candidates.has_value();
-    while (candidates) {
-      show({});
-      const Suspects suspects = search_.suspects(*candidates, kSuspectsAtOnce);
+    for (std::set<Faults> standing; candidates;) {
+      if (!result_.passed) show({});
+      Suspects suspects =
+          search_->suspects(*candidates, options_.lenient ? kLenientSuspectsAtOnce : kSuspectsAtOnce);
       if (suspects.empty()) break;
+      // The tests of a guess that stands may have changed the ranks.
+      const auto best = std::ranges::find_if(suspects, [&](const auto& suspect) {
+        return standing.contains(suspect.faults) && (result_.passed || suspect.rank() == suspects[0].rank());
+      });
+      const bool done = best != suspects.end();
+      if (done) std::rotate(suspects.begin(), best, best + 1);
       show(suspects);
-      if (tell_apart(suspects)) continue;
-      const Faults& guess = suspects[0].faults;
-      if (!stands(guess)) {
-        std::erase(*candidates, guess);
-        continue;
+      if (done) return true;
+      if (!options_.lenient && tell_apart(suspects)) continue;
+      if (stands(suspects[0].faults)) {
+        standing.insert(suspects[0].faults);
+      } else {
+        std::erase(*candidates, suspects[0].faults);
       }
-      Suspects left = search_.suspects(*candidates, kSuspectsAtOnce);
-      std::ranges::stable_partition(left, [&](const auto& suspect) { return suspect.faults == guess; });
-      show(left);
-      return true;
     }
     return false;
   }
@@ -272,32 +291,15 @@ class ArrowDiagnoser {
       repair.lower_bound = found.lower_bound;
       Faults guess;
       for (const EdgeChange& change : found.repairs[0]) guess.push_back(edges->fault(change));
-      if (search_.fit(guess) != SuspectFit::kNot && stands(guess)) {
+      if (search_->fit(guess) != SuspectFit::kNot && stands(guess)) {
         show({{guess}});
         if (!open_) result_.lower_bound = static_cast<Id>(guess.size());
         return true;
       }
-      std::optional<Run> refutation = search_.refutation(guess);
+      std::optional<Run> refutation = search_->refutation(guess);
       if (!refutation || std::ranges::count(runs, *refutation) > 0) return false;
       runs.push_back(std::move(*refutation));
     }
-  }
-
-  // For each arrow, the first change with which the system may be right if it does anything on open events.
-  [[nodiscard]] EdgeChanges vague_suspects() {
-    SuspectSearch::Options options = options_;
-    options.lenient = true;
-    SuspectSearch lenient(*mutants_, oracle_.tree(), oracle_.outputs(), options, budget_);
-    lenient.add_witness(result_.failure);
-    EdgeChanges changes;
-    std::set<Id> arrows;
-    for (const Faults& faults :
-         lenient.candidates(1, std::numeric_limits<double>::infinity()).value_or(std::vector<Faults>())) {
-      if (arrows.contains(faults[0].arrow) || lenient.fit(faults) == SuspectFit::kNot) continue;
-      arrows.insert(faults[0].arrow);
-      changes.push_back(mutants_->change(faults[0]));
-    }
-    return changes;
   }
 
   const Machine& machine_;
@@ -309,7 +311,7 @@ class ArrowDiagnoser {
   ArrowDiagnosis& result_;
   std::unique_ptr<Mutants> mutants_;
   SuspectSearch::Options options_;
-  SuspectSearch search_;
+  std::optional<SuspectSearch> search_;
   bool exhaustive_ = true;
 };
 

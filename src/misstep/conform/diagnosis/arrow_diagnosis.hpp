@@ -17,8 +17,7 @@ struct ArrowDiagnosis {
   EdgeChanges changes;
   /// If there are several, by change: a run of the system that the others alone do not give.
   std::vector<Run> witnesses;
-  /// If that is one: it, and the others that no test told from it. Without `changes`: arrows that may lead to
-  /// a wrong state, if the system then acts on events that the state does not draw.
+  /// If that is one: it, and the others that no test told from it and that are as small.
   EdgeChanges suspects;
   /// No fewer changes to arrows account for what was seen, whatever the system does on open events.
   Id lower_bound = 1;
@@ -26,9 +25,7 @@ struct ArrowDiagnosis {
   std::optional<Claim> passed;
   /// That is as much as the run itself set out to show; or with open events, at least `kOneArrow`.
   bool proved = false;
-  /// The changes lead to events that their state does not draw, and the system ignores or refuses those.
-  bool refuses_undrawn = false;
-  std::string stopped;  ///< why nothing is proved, as a phrase
+  std::string stopped;  ///< why the budget ended the search, if it did
 
   Run failure;  ///< the one that was given, or a shorter one that the system has made; it is not confirmed
   bool shortest = false;  ///< no shorter run fails, if the diagnosis holds
@@ -37,6 +34,9 @@ struct ArrowDiagnosis {
 /// Looks for one wrong arrow, and then for up to `max_changes`, of which it tries all up to three unless
 /// that takes long. Those that fit the runs so far are told apart by tests, and the survivor must pass a
 /// suite like `plan`. It sends only words that `machine` defines.
+///
+/// A wrong state is first taken to ignore or refuse the events that it does not draw. If nothing fits so, it
+/// may do anything on them; then nothing is proved.
 ///
 /// `failure` is in the oracle's tree, and differs from the machine in its last output only. When `budget`
 /// runs out, the result is what was known by then. Throws `Contradiction`.

@@ -94,8 +94,8 @@ class Diagnoser {
         machine_, plan_.listed, oracle_, {failure_.inputs, failure_.observed}, options_.max_changes, budget_);
     if (found.failure.inputs != failure_.inputs)
       failure_ = failure_of(model_, found.failure, Failure::Length::kShrunk);
-    // A guess that is not proved is dropped where learning can do better.
-    if (complete && !found.proved && !budget_.spent()) return false;
+    // A guess that has not passed its tests is dropped where learning can do better.
+    if (complete && !found.passed && !budget_.spent()) return false;
     if (found.shortest) failure_.length = Failure::Length::kShortest;
     diagnosis_.model = {plan_.machine, &machine_.drawn()};
     diagnosis_.suspects = std::move(found.suspects);
@@ -107,7 +107,9 @@ class Diagnoser {
       return true;
     }
     budget_.check();
-    diagnosis_.stop = found.stopped.empty() ? Diagnosis::Stop::kOpenInputs : Diagnosis::Stop::kBudget;
+    diagnosis_.stop = !found.stopped.empty() ? Diagnosis::Stop::kBudget
+                      : found.passed         ? Diagnosis::Stop::kFewerStates
+                                             : Diagnosis::Stop::kOpenInputs;
     diagnosis_.detail = found.stopped;
     return !diagnosis_.changes.empty();
   }
