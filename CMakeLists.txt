@@ -26,6 +26,12 @@ file(GLOB page_sources src/misstep/report/html/*.js src/misstep/report/html/*.cs
 misstep_embed(${page_sources} ${PROJECT_SOURCE_DIR}/src/misstep/statechart/data_model.js)
 include(cmake/duktape.cmake)
 
+# The commands, which the program and the Python module both run.
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+add_library(misstep_commands OBJECT EXCLUDE_FROM_ALL ${command_sources})
+target_link_libraries(misstep_commands PUBLIC misstep)
+misstep_unite(misstep_commands)
+
 if(MISSTEP_PYTHON)
   add_subdirectory(python)
 endif()
@@ -36,12 +42,12 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 find_package(CLI11 REQUIRED)
-file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+file(GLOB program_sources CONFIGURE_DEPENDS src/cli/program/*.cpp)
 add_executable(program ${program_sources})
 set_target_properties(program PROPERTIES OUTPUT_NAME misstep)
-set_source_files_properties(src/cli/command_line.cpp src/cli/manual.cpp PROPERTIES
+set_source_files_properties(src/cli/program/command_line.cpp src/cli/program/manual.cpp PROPERTIES
                             COMPILE_DEFINITIONS MISSTEP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(program PRIVATE misstep CLI11::CLI11)
+target_link_libraries(program PRIVATE misstep_commands CLI11::CLI11)
 misstep_unite(program)
 
 include(cmake/install.cmake)

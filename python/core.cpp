@@ -1,24 +1,22 @@
-// The native half of the Python package. Each job returns its JSON and its text, and `misstep/__init__.py`
-// makes typed results of them.
+// The native half of the Python package. It runs the program's own commands, and `misstep/__init__.py` makes
+// typed results of their JSON.
 
+#include <fmt/core.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include <thread>
+#include <algorithm>
+#include <tuple>
 
+#include "cli/command.hpp"
 #include "interruptible.hpp"
-#include "misstep/box/function_box.hpp"
-#include "misstep/conform/test.hpp"
-#include "misstep/explain/edit_rules.hpp"
+#include "misstep/base/input_file.hpp"
+#include "misstep/base/text.hpp"
 #include "misstep/formats/dot/writer.hpp"
 #include "misstep/formats/model_file.hpp"
-#include "misstep/formats/specification_file.hpp"
-#include "misstep/learn/learn.hpp"
 #include "misstep/report/drawing.hpp"
-#include "misstep/report/explanation.hpp"
-#include "misstep/report/learning.hpp"
-#include "misstep/report/test_report.hpp"
 #include "misstep/spec/regex.hpp"
+#include "python_front.hpp"
 
 namespace misstep {
 namespace {
@@ -26,63 +24,70 @@ namespace {
 namespace py = pybind11;
 
 using Strings = std::vector<std::string>;
-using Answer = std::pair<std::string, std::string>;  // JSON, text
+/// An option by its keyword, such as "extra_states", or "" for the arguments; and its values.
+using Settings = std::map<std::string, Strings>;
 
-// Its methods are called while the interpreter is free for other threads.
-FunctionBox box_of(const py::object& system, const Names& inputs) {
-  const auto reset = [method = py::object(system.attr("reset"))] {
-    const py::gil_scoped_acquire lock;
-    method();
-  };
-  const auto step = [method = py::object(system.attr("step"))](const std::string& input) {
-    const py::gil_scoped_acquire lock;
-    return std::string(py::str(method(input)));
-  };
-  return {inputs, reset, step};
+std::string keyword_of(const cli::Options::Entry& entry) {
+  return replace_all(entry.names.substr(entry.names.rfind("--") + 2), "-", "_");
 }
 
-Answer test_object(const Model& model, const py::object& system, Id extra_states, double reset_cost,
-                   std::uint64_t seed, double seconds) {
-  FunctionBox box = box_of(system, model.inputs);
-  return interruptible([&](const Budget& budget) {
-    const TestResult result = test_model(
-        model, box, {.suite = {.extra_states = extra_states, .reset_cost = reset_cost, .seed = seed}},
-        budget.at_most(seconds));
-    return Answer(test_json(model, result), test_text(model, result));
-  });
+void set_arguments(const cli::Options& options, std::span<const std::string> values, cli::Context& context) {
+  for (const cli::Options::Entry& entry : options.entries()) {
+    if (!entry.is_argument()) continue;
+    if (entry.required && values.empty()) throw UsageError(lower(entry.names) + " is missing");
+    const std::size_t count = entry.repeats ? values.size() : std::min<std::size_t>(values.size(), 1);
+    for (const std::string& value : values.first(count)) context.set(entry, value);
+    values = values.subspan(count);
+  }
 }
 
-std::pair<Answer, std::optional<Model>> learn_object(const py::object& system, const Strings& inputs,
-                                                     std::optional<Id> max_states, std::uint64_t seed,
-                                                     double seconds) {
-  Names names;
-  for (const std::string& input : inputs) names.add(input);
-  FunctionBox box = box_of(system, names);
-  return interruptible([&](const Budget& budget) {
-    const Learning learning =
-        learn(box, names, {.max_states = max_states, .seed = seed}, budget.at_most(seconds));
-    return std::pair(Answer(learning_json(learning), learning_text(learning, "")),
-                     learning.has_model() ? std::optional(learning.model()) : std::nullopt);
-  });
+void set_option(const cli::Options& options, const std::string& keyword, const Strings& values,
+                cli::Context& context) {
+  Strings keywords;
+  for (const cli::Options::Entry& entry : options.entries()) {
+    if (entry.is_argument() || keywords.emplace_back(keyword_of(entry)) != keyword) continue;
+    // True has no value, and a flag no other.
+    if (entry.is_flag() != values.empty())
+      throw py::type_error(
+          fmt::format("{} takes {}", keyword, entry.is_flag() ? "True or False" : "a value"));
+    if (!entry.repeats) return context.set(entry, join(values, ","));
+    for (const std::string& value : values) context.set(entry, value);
+    return;
+  }
+  throw py::type_error(
+      fmt::format("there is no option {}; the options are {}", keyword, join(keywords, ", ")));
 }
 
-Answer explain_lists(Specification specification, const std::vector<Strings>& cases, const std::string& ops,
-                     const Strings& costs, std::optional<Match> match, bool prefix, bool ignore_unknown,
-                     std::size_t top, double seconds) {
-  return interruptible([&](const Budget& budget) {
-    ExplainOptions options{
-        .rules = parse_edit_rules(ops, costs, ""), .top = top, .jobs = std::thread::hardware_concurrency()};
-    options.rules.prefix = prefix;
-    check_options(options);
-    specification.match = match;
-    const Inquiry inquiry(std::move(specification), make_log(cases), ignore_unknown);
-    const ExplainedCases result = explain_cases(inquiry, options, budget.at_most(seconds));
-    return Answer(explanation_json(inquiry, result), explanation_text(inquiry, options, result));
-  });
+/// The exit status, what was printed, the answer for people, and the notes.
+std::tuple<int, std::string, std::string, Strings> run_command(const std::string& name,
+                                                               const Settings& settings, const Strings& tail,
+                                                               PythonFront::Held held,
+                                                               std::vector<py::handle> systems) {
+  PythonFront front(std::move(held), std::move(systems));
+  const cli::Front::Scope scope(front);
+  const cli::About& about = cli::command_named(name);
+  const std::unique_ptr<cli::Command> command = about.make();
+  cli::Options options;
+  cli::Context context;
+  context.json = true;
+  context.tail = tail;
+  command->declare_all(options);
+  context.declare(options);
+  for (const auto& [keyword, values] : settings)
+    keyword.empty() ? set_arguments(options, values, context) : set_option(options, keyword, values, context);
+
+  struct Unwatch {
+    ~Unwatch() { watch_reading(nullptr); }
+  } const unwatch;
+  context.start(about, options);
+  const cli::Status status = interruptible(front, [&] { return command->run(context); });
+  return {static_cast<int>(status), front.printed, front.text, front.notes};
 }
 
 void add_model(py::module_& module) {
-  py::class_<Model>(module, "Model", "A state machine. In a notebook it shows as a picture.")
+  py::class_<Model>(module, "Model", py::dynamic_attr(),
+                    "A state machine. In a notebook it shows as a picture.")
+      .def_readonly("file", &Model::file)
       .def_property_readonly("states", [](const Model& model) { return model.states.all(); })
       .def_property_readonly("inputs", [](const Model& model) { return model.inputs.all(); })
       .def_property_readonly("outputs", [](const Model& model) { return model.outputs.all(); })
@@ -97,27 +102,29 @@ void add_model(py::module_& module) {
           py::arg("path"), "Writes DOT or Mermaid, by the extension.")
       .def("_repr_svg_",
            [](const Model& model) {
-             return interruptible(
-                 [&](const Budget& budget) { return render(drawing_of(model), "svg", budget); });
+             Supervisor user;
+             return interruptible(user,
+                                  [&] { return render(drawing_of(model), "svg", Budget().under(user)); });
            })
       .def("__repr__", [](const Model& model) {
         return py::str("<misstep.Model: {} states, {} transitions>")
             .format(model.states.size(), model.edges.size());
       });
-  module.def("read_model", [](const std::string& path) {
-    return interruptible([&](const Budget& /*budget*/) { return read_model(path); });
+  const py::call_guard<py::gil_scoped_release> unlocked;
+  module.def("read_model", &read_model, unlocked);
+  module.def("parse_model", &parse_model, unlocked);
+  module.def("model_path", [](const std::string& name) { return py::bytes(model_path(name)); });
+  module.def("model_text", [](const std::string& path) { return py::bytes(model_text(path)); });
+  module.def("alphabet", [](const Strings& inputs) {
+    Model model;
+    for (const std::string& input : inputs) model.inputs.add(input);
+    return model;
   });
-  module.def("parse_model", [](const std::string& text) { return parse_model(text, "<text>"); });
 }
 
 void add_specification(py::module_& module) {
-  py::enum_<Match>(module, "Match")
-      .value("inputs", Match::kInputs)
-      .value("outputs", Match::kOutputs)
-      .value("both", Match::kBoth);
   py::class_<Specification>(module, "Specification", "What says which traces are right.")
       .def(py::init([](const Model& model) { return Specification{model.file, model}; }));
-  module.def("read_specification", [](const std::string& path) { return read_specification(path); });
   module.def(
       "regex",
       [](const std::string& text) { return Specification{"<regex>", parse_regex(text, {"<regex>", 1})}; },
@@ -126,6 +133,9 @@ void add_specification(py::module_& module) {
       "ltl",
       [](const std::string& text) { return Specification{"<ltl>", parse_formula(text, {"<ltl>", 1})}; },
       py::arg("text"), "A formula of LTL on finite traces, such as 'G (open -> F close)'.");
+  py::class_<Log>(module, "Log").def(py::init([](const std::vector<Strings>& cases) {
+    return make_log(cases);
+  }));
 }
 
 }  // namespace
@@ -136,9 +146,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("version") = MISSTEP_VERSION;
   add_model(module);
   add_specification(module);
-  module.def("test", &test_object);
-  module.def("learn", &learn_object);
-  module.def("explain", &explain_lists);
+  module.def("run", &run_command);
 }
 
 }  // namespace misstep

@@ -33,7 +33,8 @@ if(MISSTEP_PYTHON)
   find_package(Python REQUIRED)
   add_test(NAME python.module COMMAND Python::Interpreter -m unittest discover -s tests/python
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(python.module PROPERTIES TIMEOUT 600 ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+  set_tests_properties(python.module PROPERTIES TIMEOUT 600 ENVIRONMENT
+                       "PYTHONPATH=${PROJECT_BINARY_DIR}/python;MISSTEP_PROGRAM=${PROJECT_BINARY_DIR}/misstep")
 endif()
 
 # LEMON's network simplex is the oracle for our flows.

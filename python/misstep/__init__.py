@@ -1,20 +1,46 @@
-"""Test an object against a state machine, learn one from it, or explain a log by its cheapest edits."""
+"""Test a system against a state machine, learn one from it, or explain a log by its cheapest edits.
 
-import inspect
-import math
+Each function runs the command of its name. Its keywords are that command's options: `extra_states=2` is
+`--extra-states 2`, True sets a flag, and a list repeats an option.
+"""
+
+import json
 import os
-import warnings
-from collections.abc import Iterable, Mapping
-from typing import Literal, Protocol, cast
+import tempfile
+from collections.abc import Iterable
+from typing import cast
 
 from misstep import _core
 from misstep._core import Model, NoVerdict, Specification, UsageError, ltl, regex
-from misstep.results import Case, Change, Edit, Explained, Explanation, Failure, Learned, Op, Tested
+from misstep.call import Answer, Option, Path, System, Systems, Value, call
+from misstep.models import load, loads, parse
+from misstep.results import (
+    Case,
+    Change,
+    Checked,
+    Compared,
+    Covered,
+    Difference,
+    Discovered,
+    Edit,
+    Explained,
+    Explanation,
+    Failure,
+    Learned,
+    Result,
+    Run,
+    Tested,
+)
 
 __version__ = _core.version
 __all__ = [
     "Case",
     "Change",
+    "Checked",
+    "Compared",
+    "Covered",
+    "Difference",
+    "Discovered",
     "Edit",
     "Explained",
     "Explanation",
@@ -22,117 +48,156 @@ __all__ = [
     "Learned",
     "Model",
     "NoVerdict",
+    "Result",
+    "Run",
     "Specification",
     "System",
     "Tested",
     "UsageError",
+    "check",
+    "cover",
+    "diff",
+    "discover",
     "explain",
+    "game",
+    "identify",
+    "info",
     "learn",
     "load",
     "loads",
     "ltl",
+    "reduce",
     "regex",
+    "repair",
+    "separate",
+    "suite",
     "test",
 ]
 
-
-class System(Protocol):
-    """What `test` and `learn` drive. An output counts by its `str`."""
-
-    def reset(self) -> object: ...
-    def step(self, name: str, /) -> object: ...
+#: Lists of event names, one such list, or the path of a log.
+Cases = Iterable[Iterable[str]] | Iterable[str] | os.PathLike[str]
 
 
-def load(path: str | os.PathLike[str]) -> Model:
-    """Read a model in any format that the command line reads."""
-    return _with_warnings(_core.read_model(os.fsencode(path)))
+def test(model: Model | Path, system: Systems = None, **options: Option) -> Tested:
+    """Test `system` against `model`. A failure is shrunk, and its cause looked for."""
+    return Tested(call("test", [model], options, system))
 
 
-def loads(text: str) -> Model:
-    """Read a model from its text."""
-    return _with_warnings(_core.parse_model(text))
-
-
-def test(
-    model: Model,
-    system: System,
-    *,
-    extra_states: int = 1,
-    reset_cost: float = 1,
-    seed: int = 1,
-    time_limit: float = math.inf,
-) -> Tested:
-    """Run a complete suite on `system`. A failure is shrunk, and its cause looked for."""
-    return Tested(_core.test(model, _synchronous(system), extra_states, reset_cost, seed, time_limit))
-
-
-def learn(
-    system: System,
-    inputs: Iterable[str],
-    *,
-    max_states: int | None = None,
-    seed: int = 1,
-    time_limit: float = math.inf,
-) -> Learned:
+def learn(system: Systems = None, inputs: Iterable[str] | None = None, **options: Option) -> Learned:
     """Learn a Mealy machine of `system`. Raises `NoVerdict` if the system is flaky."""
-    answer, model = _core.learn(_synchronous(system), _names(inputs), max_states, seed, time_limit)
-    if model is None:
-        raise NoVerdict(answer[1].rstrip("\n"))
-    return Learned(answer, model)
+    answer = call("learn", [], _with_inputs(options, inputs), system)
+    fields = json.loads(answer.printed)
+    if "flaky" in fields or not (fields.get("dot") or fields.get("file")):
+        raise NoVerdict(answer.text.rstrip("\n"))
+    return Learned(answer, _model_of(answer, fields.get("file")))
 
 
-def explain(
-    specification: Specification | Model | str | os.PathLike[str],
-    cases: Iterable[Iterable[str]] | Iterable[str],
-    *,
-    ops: Iterable[Op] = ("insert", "delete", "substitute"),
-    cost: Mapping[Op, int] | None = None,
-    match: Literal["inputs", "outputs", "both"] | None = None,
-    prefix: bool = False,
-    ignore_unknown: bool = False,
-    top: int = 1,
-    time_limit: float = math.inf,
-) -> Explained:
-    """Find the cheapest edits that make each case conform. A list of names is one case.
+def check(
+    specification: Specification | Model | Path,
+    system: Systems = None,
+    inputs: Iterable[str] | None = None,
+    **options: Option,
+) -> Checked:
+    """Check that a property holds of `system`, without a model of it."""
+    return Checked(call("check", [_specified(specification)], _with_inputs(options, inputs), system))
+
+
+def explain(specification: Specification | Model | Path, cases: Cases, **options: Option) -> Explained:
+    """Find the cheapest edits that make each case conform.
 
     The specification is a model, `regex(…)`, `ltl(…)` or the path of a file.
     """
-    if isinstance(specification, Model):
-        specification = Specification(specification)
-    elif not isinstance(specification, Specification):
-        specification = _core.read_specification(os.fsencode(specification))
-    if match is not None and match not in _core.Match.__members__:
-        raise UsageError(f"match is {match!r}; write 'inputs', 'outputs' or 'both'")
-    items = _names(cast(Iterable[str], cases))
+    if options.get("follow"):
+        raise UsageError("`follow` prints as it goes; run the program for it")
+    return Explained(call("explain", [_specified(specification), _log(cases)], options))
+
+
+def discover(cases: Cases, **options: Option) -> Discovered:
+    """Guess a model from cases of events, or from a file of recorded runs."""
+    answer = call("discover", [_log(cases)], options)
+    return Discovered(answer, _model_of(answer, cast(Path | None, options.get("output"))))
+
+
+def diff(first: Model | Path, *others: Model | Path, **options: Option) -> Compared:
+    """List every way in which the runs of models first depart."""
+    return Compared(call("diff", [first, *others], options))
+
+
+def cover(model: Model | Path, **options: Option) -> Covered:
+    """Find the fewest, shortest tests that cover `model`."""
+    return Covered(call("cover", [model], options))
+
+
+def suite(model: Model | Path, **options: Option) -> list[Run]:
+    """The tests that `test` would run, each with the outputs that it expects."""
+    if options.keys() & {"output", "format", "count", "verify"}:
+        raise UsageError(
+            "suite returns its tests; run the program for `output`, `format`, `count` and `verify`"
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        path = os.path.join(folder, "tests.jsonl")
+        call("suite", [model], {**options, "output": path})
+        with open(path, encoding="utf-8") as lines:
+            return [Run(test["inputs"], test["outputs"]) for test in map(json.loads, lines)]
+
+
+def repair(model: Model | Path, runs: Path, **options: Option) -> Result:
+    """Find the fewest changes that make `model` give the recorded runs of a file."""
+    return Result(call("repair", [model, runs], options))
+
+
+def identify(model: Model | Path, **options: Option) -> Result:
+    """Find inputs that reveal, confirm or force the state of `model`."""
+    return Result(call("identify", [model], options))
+
+
+def separate(model: Model | Path, *states: str, **options: Option) -> Result:
+    """Find a shortest input that tells two states apart, or words that tell all apart."""
+    return Result(call("separate", [model, *states], options))
+
+
+def info(model: Model | Path, **options: Option) -> Result:
+    """Describe a model, and what in it would surprise a tester."""
+    return Result(call("info", [model], options))
+
+
+def game(model: Model | Path, suspect: Model | Path, box: Systems = None, **options: Option) -> Result:
+    """Decide whether a tester can force `suspect` to show a fault, and play that on `box` if there is one."""
+    return Result(call("game", [model, suspect], options, box))
+
+
+def reduce(path: Path, command: Iterable[Path] = (), *, output: Path, **options: Option) -> Result:
+    """Shrink a file on which `command` fails. `{}` among its words stands for the file."""
+    return Result(call("reduce", [path], {**options, "output": output}, _listed(command)))
+
+
+def _listed(items: Iterable[Path]) -> list[str]:
+    if isinstance(items, str):
+        raise TypeError(f"{items!r} is one string; give a list")
+    return [os.fspath(item) for item in items]
+
+
+def _with_inputs(options: dict[str, Option], inputs: Iterable[str] | None) -> dict[str, Option]:
+    return options if inputs is None else {**options, "inputs_from": _core.alphabet(_listed(inputs))}
+
+
+def _specified(specification: Specification | Model | Path) -> Value:
+    return Specification(specification) if isinstance(specification, Model) else specification
+
+
+def _log(cases: Cases) -> Value:
+    if isinstance(cases, os.PathLike):
+        return cases
+    if isinstance(cases, str):
+        raise TypeError(f"{cases!r} is one string; give a list of names, or a pathlib.Path")
+    items = list(cases)
     if not items:
         raise UsageError("the log is empty; write [[]] for one case without events")
-    answer = _core.explain(
-        specification,
-        [items] if isinstance(items[0], str) else [_names(case) for case in items],
-        ",".join(_names(ops)),
-        [f"{op}={price}" for op, price in (cost or {}).items()],
-        None if match is None else _core.Match.__members__[match],
-        prefix,
-        ignore_unknown,
-        top,
-        time_limit,
+    return _core.Log(
+        [cast(list[str], items)] if isinstance(items[0], str) else [_listed(case) for case in items]
     )
-    return Explained(answer)
 
 
-def _names(names: Iterable[str]) -> list[str]:
-    if isinstance(names, str):
-        raise TypeError(f"{names!r} is one string; give a list of names")
-    return list(names)
-
-
-def _synchronous(system: System) -> System:
-    if inspect.iscoroutinefunction(system.reset) or inspect.iscoroutinefunction(system.step):
-        raise TypeError("reset and step may not be async; have them call an event loop's run_until_complete")
-    return system
-
-
-def _with_warnings(model: Model) -> Model:
-    for note in model.notes:
-        warnings.warn(note, stacklevel=3)
-    return model
+def _model_of(answer: Answer, file: Path | None) -> Model:
+    fields = json.loads(answer.printed)
+    return load(file) if file else parse((fields.get("dot") or fields["model"]).encode(), b"<text>", [], 0)

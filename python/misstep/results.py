@@ -1,9 +1,11 @@
 """The answers, as typed views of the JSON that the command line prints."""
 
 import json
+import os
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from misstep._core import Model
+from misstep.call import Answer, as_keywords
 
 Verdict = Literal["pass", "fail", "inconclusive"]
 Op = Literal["insert", "delete", "substitute"]
@@ -24,6 +26,19 @@ class Change(NamedTuple):
     input: str
     output: str
     to: str
+
+
+class Difference(NamedTuple):
+    """After steps on which all agree, `input` gets `outputs`: one for each side. `witness` ends in it."""
+
+    input: str
+    outputs: list[str | None]
+    witness: list[str]
+
+
+class Run(NamedTuple):
+    inputs: list[str]
+    outputs: list[str]
 
 
 class Edit(NamedTuple):
@@ -47,7 +62,7 @@ class Case(NamedTuple):
     explanations: list[Explanation]
 
 
-_Record = TypeVar("_Record", Failure, Change, Edit)
+_Record = TypeVar("_Record", Failure, Change, Difference, Edit)
 
 
 def _record(kind: type[_Record], fields: dict[str, Any]) -> _Record:
@@ -55,20 +70,38 @@ def _record(kind: type[_Record], fields: dict[str, Any]) -> _Record:
 
 
 class Result:
-    """Prints as the command's report. `json` holds every field of its `--json`."""
+    """Prints as the command's report. `json` holds every field of its `--json`, and `notes` its remarks."""
 
-    def __init__(self, answer: tuple[str, str]) -> None:
-        self.json: dict[str, Any] = json.loads(answer[0])
-        self._text = answer[1].rstrip("\n")
+    def __init__(self, answer: Answer) -> None:
+        self.json: dict[str, Any] = json.loads(answer.printed) if answer.printed else {}
+        self.notes = answer.notes
+        self._text = as_keywords((answer.text or answer.printed).rstrip("\n"))
+
+    def __str__(self) -> str:
+        return "\n".join([*self.notes, self._text])
 
     def __repr__(self) -> str:
-        return self._text
+        """The gist on one line, which is what pytest shows of a failed `assert`."""
+        return _shortened(self._gist(), _PYTEST_WIDTH)
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        printer.text(str(self))
+
+    def _gist(self) -> str:
+        return " ".join(self._text.split())
+
+
+_PYTEST_WIDTH = 240
+
+
+def _shortened(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
 
 
 class Judgement(Result):
     """True only if the verdict is "pass", so that it can be asserted."""
 
-    def __init__(self, answer: tuple[str, str]) -> None:
+    def __init__(self, answer: Answer) -> None:
         super().__init__(answer)
         self.verdict: Verdict = self.json["verdict"]
 
@@ -79,7 +112,7 @@ class Judgement(Result):
 class Tested(Judgement):
     """`changes` are a proved cause only if `optimal` holds."""
 
-    def __init__(self, answer: tuple[str, str]) -> None:
+    def __init__(self, answer: Answer) -> None:
         super().__init__(answer)
         self.claim: str = self.json["claim"]
         self.tests: int = self.json["tests"]
@@ -88,12 +121,62 @@ class Tested(Judgement):
         self.suspects = [_record(Change, change) for change in self.json["suspects"]]
         self.changes = [_record(Change, change) for change in self.json["changes"]]
         self.optimal: bool = self.json.get("optimal", False)
+        self.differences = [_record(Difference, each) for each in self.json.get("differences", [])]
+
+    def _gist(self) -> str:
+        if self.verdict != "fail" or self.failure is None:
+            return super()._gist()
+        inputs, expected, observed = self.failure
+        run = ", ".join(inputs if len(inputs) <= 8 else ["…", *inputs[-7:]])
+        gist = f"FAIL: {run} gives {observed[-1]!r}, not {expected[-1]!r}."
+        if blamed := self.json["changes"] or self.json["suspects"]:
+            first, others = blamed[0], len(self.changes) - 1
+            place = f"{os.path.basename(first['file'])}:{first['line']}"
+            gist += f" {'CAUSE' if self.optimal else 'SUSPECT'} {place} {first['text']}"
+            return gist + (f", and {others} more" if others > 0 else "")
+        return f"{gist} Ways in which it differs: {len(self.differences)}"
+
+
+class Checked(Judgement):
+    """`failure` has the `inputs` that break the property, and what was `observed`."""
+
+    def __init__(self, answer: Answer) -> None:
+        super().__init__(answer)
+        self.failure: dict[str, Any] | None = self.json["failure"]
+
+
+class Compared(Result):
+    """True only if the other models conform to the first."""
+
+    def __init__(self, answer: Answer) -> None:
+        super().__init__(answer)
+        self.verdict: Literal["same", "conforms", "undecided", "different"] = self.json["verdict"]
+        self.differences = [_record(Difference, each) for each in self.json["differences"]]
+        self._text = "\n".join(
+            [self._text, *(f"{each.witness} gives {each.outputs}" for each in self.differences)]
+        )
+
+    def __bool__(self) -> bool:
+        return self.verdict in ("same", "conforms")
+
+
+class Covered(Result):
+    """True only if `runs` cover everything. They are proved the fewest if `optimal` holds."""
+
+    def __init__(self, answer: Answer) -> None:
+        super().__init__(answer)
+        self.runs = [Run(run["inputs"], run.get("outputs", [])) for run in self.json.get("runs", [])]
+        self.optimal: bool = self.json["optimal"]
+        self._whole = answer.status == 0
+
+    def __bool__(self) -> bool:
+        return self._whole
 
 
 class Explained(Judgement):
     """`distance` is the sum over the cases, and is proved least if `optimal` holds."""
 
-    def __init__(self, answer: tuple[str, str]) -> None:
+    def __init__(self, answer: Answer) -> None:
         super().__init__(answer)
         self.distance: int | None = self.json["distance"]
         self.optimal: bool = self.json["optimal"]
@@ -111,9 +194,19 @@ def _explanation(fields: dict[str, Any]) -> Explanation:
 class Learned(Result):
     """`model` is exact if the system has at most `exact_up_to` states; None proves nothing."""
 
-    def __init__(self, answer: tuple[str, str], model: Model) -> None:
+    def __init__(self, answer: Answer, model: Model) -> None:
         super().__init__(answer)
         self.model = model
         self.exact_up_to: int | None = self.json["exact_up_to"]
         self.resets: int = self.json["resets"]
         self.inputs: int = self.json["inputs"]
+
+
+class Discovered(Result):
+    """`model` is a guess, which `fitting` of the `cases` fit."""
+
+    def __init__(self, answer: Answer, model: Model) -> None:
+        super().__init__(answer)
+        self.model = model
+        self.cases: int = self.json["cases"]
+        self.fitting: int = self.json["fitting"]

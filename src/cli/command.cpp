@@ -1,10 +1,17 @@
 #include "cli/command.hpp"
 #include "cli/load_model.hpp"
+#include "cli/overwriting.hpp"
+#include "misstep/base/error.hpp"
+#include "misstep/base/text.hpp"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
 namespace misstep::cli {
 namespace {
+
+constexpr std::uint32_t kMaxJobs = 1024;
 
 std::vector<About>& registry() {
   static std::vector<About> all;
@@ -27,6 +34,38 @@ std::vector<std::string> Context::words_without(const std::vector<std::string>& 
       words.insert(words.end(), own.begin(), own.end());
   }
   return words;
+}
+
+void Context::set(const Options::Entry& entry, const std::string& value) {
+  entry.set(value);
+  const std::string name = entry.names.substr(entry.names.rfind(',') + 1);
+  std::vector<std::string> words{name, value};
+  if (entry.is_argument() || entry.is_flag()) {
+    words = {entry.is_flag() ? name : value};
+  } else if (value.starts_with('-')) {
+    words = {name + '=' + value};
+  }
+  given.push_back({entry.names, value, std::move(words)});
+}
+
+void Context::start(const About& about, const Options& options) {
+  if (!tail.empty() && !about.takes_tail)
+    throw UsageError(fmt::format("{} takes no command after --", about.name));
+  if (jobs && (*jobs == 0 || *jobs > kMaxJobs)) {
+    throw UsageError(fmt::format("-j is {}; write a number from 1 to {}", *jobs, kMaxJobs));
+  }
+  refuse_overwriting(options, *this);
+  budget = Budget(time_limit.value_or(Budget::kForever)).under(front());
+}
+
+const About& command_named(const std::string& name) {
+  std::vector<std::string> names;
+  for (const About& about : commands()) {
+    if (about.name == name) return about;
+    names.push_back(about.name);
+  }
+  throw UsageError(
+      fmt::format("there is no command {}; the commands are {}", excerpt(name), join(names, ", ")));
 }
 
 void Command::declare_all(Options& options) {

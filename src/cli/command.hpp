@@ -7,14 +7,16 @@
 #include <string>
 #include <vector>
 
+#include "cli/front.hpp"
 #include "cli/options.hpp"
-#include "cli/terminal.hpp"
 #include "misstep/base/budget.hpp"
 
 namespace misstep::cli {
 
 /// The exit status.
 enum class Status { kClean = 0, kFound = 1, kBadInput = 2, kNoVerdict = 3 };
+
+struct About;
 
 /// What every command is given.
 struct Context {
@@ -35,6 +37,10 @@ struct Context {
 
   /// Declares the options that set these fields.
   void declare(Options& options);
+  /// Gives an option or argument a value.
+  void set(const Options::Entry& entry, const std::string& value);
+  /// Checks all that was set, and starts the budget.
+  void start(const About& about, const Options& options);
   /// Whether any of the options with these names was given.
   [[nodiscard]] bool has(const std::vector<std::string>& names) const {
     return words_without(names) != words_without({});
@@ -67,6 +73,8 @@ struct About {
 
 /// Every command, by name.
 [[nodiscard]] const std::vector<About>& commands();
+/// Throws `UsageError` if there is none.
+[[nodiscard]] const About& command_named(const std::string& name);
 void add_command(About about);
 
 /// A command's file holds one of these, as a constant.

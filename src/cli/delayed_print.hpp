@@ -7,6 +7,8 @@
 #include <string>
 #include <thread>
 
+#include "cli/front.hpp"
+
 namespace misstep::cli {
 
 /// Prints the first part of a report early, if the rest keeps the user waiting.
@@ -16,11 +18,12 @@ class DelayedPrint {
 
   void start(std::string text, Print print) {
     text_ = std::move(text);
-    timer_ = std::jthread([this, print = std::move(print)](const std::stop_token& stop) {
+    timer_ = std::jthread([this, &own = front(), print = std::move(print)](const std::stop_token& stop) {
       std::mutex mutex;
       std::unique_lock lock(mutex);
       std::condition_variable_any().wait_for(lock, stop, kDelay, [] { return false; });
       if (stop.stop_requested()) return;
+      const Front::Scope scope(own);
       try {
         print(text_);
         printed_ = true;
@@ -36,7 +39,7 @@ class DelayedPrint {
   }
 
  private:
-  static constexpr std::chrono::milliseconds kDelay{700};
+  static constexpr std::chrono::milliseconds kDelay{1000};
 
   std::string text_;
   bool printed_ = false;

@@ -39,6 +39,7 @@ class Discover final : public Command {
     clear_progress();
     if (to_file || !context.json) write_model(discovery.model(), output_, discovery_remarks(discovery));
     const ExplanationView view{show_, reading.encoding};
+    front().offer_text([&] { return discovery_text(discovery, to_file ? output_ : "", view); });
     if (context.json) {
       print(discovery_json(discovery, !to_file));
     } else if (to_file) {

@@ -43,6 +43,7 @@ class Game final : public Command {
       play = play_game(result, *open_box(box, result.specification.inputs, context.budget), max_steps_,
                        context.budget);
     }
+    front().offer_text([&] { return game_text(result, play); });
     write_result(
         output_, (context.json ? game_json : game_text)(result, play),
         [&] { return strategy_drawing(result); }, context.budget);

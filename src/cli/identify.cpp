@@ -47,6 +47,7 @@ class Identify final : public Command {
     Identification result = identify(to_mealy(model), options, context.budget);
     // Such states may answer every input alike and yet differ in their own output, which no experiment sees.
     if (states_have_outputs) result.confused_are_equivalent = false;
+    front().offer_text([&] { return identification_text(model, result); });
     write_result(
         output_, (context.json ? identification_json : identification_text)(model, result),
         [&] { return adaptive_drawing(model, result.tree); }, context.budget);

@@ -4,25 +4,28 @@
 #include <utility>
 #include <vector>
 
-#include "cli/terminal.hpp"
+#include "cli/front.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/formats/plain_model.hpp"
 
 namespace misstep::cli {
-namespace {
 
-Model with_notes_told(Model model) {
+Model load_model(const std::string& path) {
+  if (const Model* const held = front().model(path)) return *held;
+  Model model = read_model(path, front().constants);
   for (const std::string& text : model.notes) note(text);
   return model;
 }
 
-}  // namespace
-
-Model load_model(const std::string& path) { return with_notes_told(read_model(path, given_constants())); }
-
 Model load_plain_model(const std::string& path, const Budget& budget) {
-  return with_notes_told(plain_model(read_model(path, given_constants()), budget));
+  Model model = load_model(path);
+  const std::vector<std::string> told = model.notes;
+  model = plain_model(std::move(model), budget);
+  for (const std::string& text : model.notes) {
+    if (std::ranges::count(told, text) == 0) note(text);
+  }
+  return model;
 }
 
 Model load_finite_model(const std::string& path, const Budget& budget) {
@@ -34,21 +37,16 @@ Model load_finite_model(const std::string& path, const Budget& budget) {
 }
 
 Hierarchy load_hierarchy(const std::string& path) {
-  Hierarchy hierarchy = read_hierarchy(read_model(path, given_constants()));
-  for (const Hierarchy::Module& module : hierarchy.modules) {
-    for (const std::string& text : module.model.notes) note(text);
+  Hierarchy hierarchy = read_hierarchy(load_model(path));
+  for (Id module = 0; module < hierarchy.top(); ++module) {
+    for (const std::string& text : hierarchy[module].notes) note(text);
   }
   return hierarchy;
 }
 
-std::vector<std::string>& given_constants() {
-  static std::vector<std::string> constants;
-  return constants;
-}
-
 void declare_constants(Options& options) {
   if (std::ranges::count(options.entries(), "--constant", &Options::Entry::names) > 0) return;
-  options.add("--constant NAME=VALUE", given_constants(), "Give a chart's named constant its value");
+  options.add("--constant NAME=VALUE", front().constants, "Give a chart's named constant its value");
 }
 
 void MachineArguments::declare(Options& options) {

@@ -20,8 +20,6 @@ namespace misstep::cli {
 /// The same, with its modules as they are.
 [[nodiscard]] Hierarchy load_hierarchy(const std::string& path);
 
-/// The values of `--constant`.
-[[nodiscard]] std::vector<std::string>& given_constants();
 /// Adds `--constant`, which holds for every model that the command loads.
 void declare_constants(Options& options);
 

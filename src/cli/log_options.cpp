@@ -1,5 +1,5 @@
 #include "cli/log_options.hpp"
-#include "cli/terminal.hpp"
+#include "cli/front.hpp"
 
 namespace misstep::cli {
 
@@ -32,6 +32,7 @@ LogOptions LogArguments::options() const {
 }
 
 Log load_log(std::span<const std::string> paths, const LogOptions& options, const Budget& budget) {
+  if (const Log* const held = front().log(paths[0])) return *held;
   Log log = read_log(paths, options, budget);
   for (const std::string& text : log.notes) note(text);
   return log;

@@ -39,6 +39,7 @@ class Reduce final : public Command {
                                 .ddmin = algorithm_ == "ddmin",
                                 .jobs = context.jobs.value_or(1)};
     const FileReduction result = reduce_file(input_, output_, criteria_, options, context.budget);
+    front().offer_text([&] { return reduction_text(result); });
     if (to_stdout) {
       note(std::string(trim(reduction_text(result))));
     } else {

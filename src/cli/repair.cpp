@@ -5,6 +5,7 @@
 #include "cli/report_files.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
+#include "misstep/formats/model_file.hpp"
 #include "misstep/formats/recorded_runs_file.hpp"
 #include "misstep/report/repair_report.hpp"
 
@@ -58,7 +59,7 @@ class Repair final : public Command {
     if (repair_.top == 0) throw UsageError("--top must be at least 1");
     if (repair_.add_states > kMostNewStates)
       throw UsageError(fmt::format("--add-states may be at most {}", kMostNewStates));
-    output_.check(context, model_);
+    output_.check(context, model_path(model_));
   }
 
   std::string model_;

@@ -53,6 +53,7 @@ void ReportFiles::open() {
 }
 
 Status ReportFiles::write(const Content& content) {
+  front().offer_text(content.text);
   if (!page_ && !junit_) return content.status;
   use_colour(false);
   const Finding finding{content.subject, kind_of(content), content.text()};

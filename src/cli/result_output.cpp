@@ -1,6 +1,6 @@
 #include "cli/result_output.hpp"
 
-#include "cli/terminal.hpp"
+#include "cli/front.hpp"
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/report/graphviz.hpp"

@@ -1,7 +1,7 @@
 #include "cli/spec_options.hpp"
 
+#include "cli/front.hpp"
 #include "cli/load_model.hpp"
-#include "cli/terminal.hpp"
 #include "misstep/base/budget.hpp"
 #include "misstep/formats/specification_file.hpp"
 #include "misstep/spec/regex.hpp"
@@ -31,7 +31,8 @@ Specification SpecOptions::read(const std::string& path) const {
   }
   if (regex_) return {"--regex", parse_regex(*regex_, {"--regex", 1})};
   if (ltl_) return {"--ltl", parse_formula(*ltl_, {"--ltl", 1})};
-  return read_specification(path, given_constants());
+  if (const Specification* const held = front().specification(path)) return *held;
+  return read_specification(path, front().constants);
 }
 
 Specification SpecOptions::load(const std::string& path) const {

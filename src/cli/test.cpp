@@ -55,6 +55,7 @@ class Test final : public Command {
 
     DelayedPrint early;
     job_.test.on_failure = [&](const TestResult& so_far) {
+      if (!front().is_watched()) return;
       early.start(failure_text(so_far), [&](const std::string& text) {
         context.json ? note(std::string(trim(text))) : output_.print_report(text);
       });

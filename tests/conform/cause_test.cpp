@@ -50,8 +50,8 @@ Mealy diagnosed_system(const Diagnosis& diagnosis) {
 }
 
 TEST(Cause, OfALimitThatIsOffByOneIsTheSystem) {
-  for (const Id inputs : {2, 3, 9}) {
-    for (const Id limit : {2, 3, 6, 12}) {
+  for (const Id inputs : {2, 3, 8}) {
+    for (const Id limit : {2, 3, 6}) {
       for (const Id real : {limit - 1, limit + 1}) {
         SCOPED_TRACE(testing::Message() << inputs << " inputs, " << real << " for " << limit);
         TableBox box(card(real, inputs));

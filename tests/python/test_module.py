@@ -1,5 +1,9 @@
+import json
 import os
+import pickle
 import signal
+import subprocess
+import sys
 import tempfile
 import threading
 import unittest
@@ -9,6 +13,19 @@ from xml.etree import ElementTree
 import misstep
 
 MODEL = Path("examples/vending/model.dot")
+
+PAGE = """```mermaid
+stateDiagram-v2
+[*] --> other
+other --> other: x / y
+```
+```mermaid
+stateDiagram-v2
+[*] --> open
+open --> open: put [n < MOST] / ok, n++
+open --> open: put [n >= MOST] / full
+```
+"""
 
 
 class Vending:
@@ -61,6 +78,17 @@ class Models(unittest.TestCase):
         with self.assertWarnsRegex(UserWarning, "initial"):
             misstep.loads('digraph { a -> b [label="x / y"] }')
 
+    def test_a_pickled_model_needs_no_file_and_keeps_its_lines(self):
+        with tempfile.TemporaryDirectory() as folder:
+            page = Path(folder) / "README.md"
+            page.write_text(PAGE)
+            stored = pickle.dumps(misstep.load(f"{page}:8", constants={"MOST": 2}))
+        model = pickle.loads(stored)
+        result = misstep.test(model, ["sed", "-u", "s/.*/ok/"])
+        self.assertEqual((result.failure.inputs, result.json["changes"][0]["file"]), (["put"] * 3, str(page)))
+        learned = misstep.learn(Vending(), ["coin", "push"]).model
+        self.assertEqual(pickle.loads(pickle.dumps(learned)).to_dot(), learned.to_dot())
+
 
 class Testing(unittest.TestCase):
     def test_a_right_object_passes(self):
@@ -74,6 +102,40 @@ class Testing(unittest.TestCase):
         self.assertEqual(result.changes, [misstep.Change("paid", "coin", "beep", "paid")])
         self.assertEqual(len(result.failure.inputs), 3)
         self.assertIn("CAUSE", str(result))
+
+    def test_a_model_with_guards_gets_the_commands_answer(self):
+        model, program = "examples/lock/model.dot", "examples/lock/lock.sh"
+        words = [os.environ["MISSTEP_PROGRAM"], "test", model, "--json", "--", program]
+        command = json.loads(subprocess.run(words, capture_output=True).stdout)
+        own = misstep.test(misstep.load(model), [program]).json
+        for field in "verdict", "tests", "inputs", "failure", "changes", "optimal", "differences":
+            self.assertEqual(own[field], command[field])
+        self.assertEqual([change["line"] for change in own["changes"]], [11])
+
+    def test_copies_and_adapters_are_systems(self):
+        copies = [Vending(most=1), Vending(most=1), Vending(most=1)]
+        self.assertEqual(misstep.test(MODEL, copies).changes, misstep.test(MODEL, Vending(most=1)).changes)
+        with tempfile.TemporaryDirectory() as folder:
+            adapter = Path(folder) / "box.toml"
+            adapter.write_text(f"command = [{str(Path('examples/vending/vending.sh').absolute())!r}]")
+            self.assertEqual(misstep.test(MODEL, adapter=adapter, jobs=2).changes[0].state, "paid")
+
+    def test_messages_name_keywords_and_no_flags(self):
+        with self.assertRaisesRegex(misstep.UsageError, "^`extra_states` is over"):
+            misstep.test(MODEL, Vending(), extra_states=99999)
+        with self.assertRaisesRegex(TypeError, "no option extra_state; the options are .*extra_states"):
+            misstep.test(MODEL, Vending(), extra_state=2)
+
+    def test_a_failed_assert_shows_the_run_and_the_cause_in_pytest(self):
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder) / "test_it.py"
+            file.write_text(
+                "import misstep\ndef test_it():\n"
+                f"    assert misstep.test({str(MODEL)!r}, ['examples/vending/vending.sh'])\n"
+            )
+            words = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider", file]
+            shown = subprocess.run(words, capture_output=True, text=True).stdout
+        self.assertIn("coin, coin, push gives 'tea', not 'coffee'. CAUSE model.dot:10 paid --coin-->", shown)
 
     def test_a_time_limit_is_no_pass(self):
         result = misstep.test(misstep.load(MODEL), Vending(), extra_states=25, time_limit=0.2)
@@ -121,6 +183,50 @@ class Learning(unittest.TestCase):
 
         with self.assertRaises(misstep.NoVerdict):
             misstep.learn(Flaky(None), ["a", "b"])
+
+
+class OtherJobs(unittest.TestCase):
+    def test_diff_lists_differences(self):
+        inputs = ["coin", "push", "refund"]
+        right, wrong = (misstep.learn(Vending(most), inputs).model for most in (2, 1))
+        self.assertTrue(misstep.diff(MODEL, right))
+        compared = misstep.diff(right, wrong)
+        self.assertFalse(compared)
+        self.assertIn(
+            misstep.Difference("push", ["coffee", "tea"], ["coin", "coin", "push"]), compared.differences
+        )
+
+    def test_cover_and_suite_give_runs_of_the_model(self):
+        covered = misstep.cover(MODEL, max_length=6)
+        self.assertTrue(covered)
+        for run in covered.runs + misstep.suite(MODEL, extra_states=0):
+            system = Vending()
+            system.reset()
+            self.assertEqual([system.step(name) for name in run.inputs], run.outputs)
+        self.assertGreaterEqual(sum(len(run.inputs) for run in covered.runs), 9)
+
+    def test_check_finds_a_run_that_breaks_a_property(self):
+        never = misstep.ltl("G !coffee")
+        result = misstep.check(never, Vending(), ["coin", "push"], match="outputs")
+        self.assertEqual(result.failure["inputs"], ["coin", "coin", "push"])
+
+    def test_discover_feeds_explain(self):
+        found = misstep.discover([["open", *["read"] * (n % 4), "close"] for n in range(80)])
+        self.assertEqual((found.cases, found.fitting), (80, 80))
+        self.assertEqual(misstep.explain(found.model, ["open", "read"]).distance, 1)
+
+    def test_the_rest_give_the_commands_json(self):
+        self.assertEqual(misstep.info(MODEL).json["states"], 3)
+        self.assertTrue(misstep.identify(MODEL, by="homing").json["exists"])
+        self.assertEqual(len(misstep.repair(MODEL, "examples/vending/runs.jsonl").json["changes"]), 1)
+        self.assertTrue(
+            misstep.game("examples/link/model.dot", "examples/link/duplicating.dot").json["tester_wins"]
+        )
+        with tempfile.TemporaryDirectory() as folder:
+            large, small = Path(folder) / "large.txt", Path(folder) / "small.txt"
+            large.write_text("a\nbug\nc\n")
+            misstep.reduce(large, ["cat", "{}"], grep="bug", output=small)
+            self.assertEqual(small.read_text().strip(), "bug")
 
 
 class Explaining(unittest.TestCase):

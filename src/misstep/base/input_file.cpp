@@ -54,7 +54,7 @@ std::string read_whole(Reader& reader, const std::string& path) {
 }
 
 std::function<void(const std::string&)>& reading_watcher() {
-  static std::function<void(const std::string&)> watcher;
+  thread_local std::function<void(const std::string&)> watcher;
   return watcher;
 }
 

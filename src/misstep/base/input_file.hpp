@@ -8,7 +8,7 @@
 
 namespace misstep {
 
-/// Has `watcher` called, from now on, with each path that a reader opens. It may throw. Not thread safe.
+/// Has `watcher` called, from now on, with each path that a reader on this thread opens. It may throw.
 void watch_reading(std::function<void(const std::string&)> watcher);
 
 /// Tells the watcher of a file that is used without being opened here, such as a program.

@@ -4,19 +4,23 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "misstep/base/budget.hpp"
 #include "misstep/box/box.hpp"
+#include "misstep/box/function_box.hpp"
 
 namespace misstep {
 
-/// Which system to test, and how to reach it. Exactly one of the first four is set.
+/// Which system to test, and how to reach it. Exactly one of the first five is set.
 struct BoxOptions {
   std::vector<std::string> command;
   std::string tcp;      ///< HOST:PORT
   std::string adapter;  ///< a TOML file
   std::string against;  ///< a model's file
+  /// The two functions of a `FunctionBox`, for each copy of a system in this process.
+  std::vector<std::pair<FunctionBox::Reset, FunctionBox::Step>> functions;
 
   std::optional<std::string> reset_word;
   bool no_reset = false;
@@ -29,7 +33,7 @@ struct BoxOptions {
   std::optional<std::uint64_t> reply_bytes;
 
   [[nodiscard]] bool given() const {
-    return !command.empty() || !tcp.empty() || !adapter.empty() || !against.empty();
+    return !command.empty() || !tcp.empty() || !adapter.empty() || !against.empty() || !functions.empty();
   }
 };
 

@@ -37,7 +37,8 @@ class StartedOnce final : public Box {
 void check_box_options(const BoxOptions& options) {
   const bool speaks_lines = !options.command.empty() || !options.tcp.empty();
   const int named = int{!options.command.empty()} + int{!options.tcp.empty()} +
-                    int{!options.adapter.empty()} + int{!options.against.empty()};
+                    int{!options.adapter.empty()} + int{!options.against.empty()} +
+                    int{!options.functions.empty()};
   if (named != 1) {
     throw UsageError(std::string(named == 0 ? "name the" : "name only one") +
                      " system to test: -- COMMAND, `tcp HOST:PORT`, `adapter FILE` or `against MODEL`");
@@ -63,6 +64,7 @@ adapter::Adapter adapter_for(const BoxOptions& options) {
 
 System::System(BoxOptions options) : options_(std::move(options)) {
   check_box_options(options_);
+  if (!options_.functions.empty()) return;
   if (options_.against.empty()) {
     adapter_ = std::make_shared<const adapter::Adapter>(adapter_for(options_));
   } else {
@@ -71,16 +73,17 @@ System::System(BoxOptions options) : options_(std::move(options)) {
   for (const std::string& file : files()) announce_reading(file);
 }
 
-Names System::inputs() const { return model_ ? model_->inputs : adapter_->inputs; }
+Names System::inputs() const { return model_ ? model_->inputs : adapter_ ? adapter_->inputs : Names(); }
 
 bool System::has_probe() const { return adapter_ && adapter_->probe; }
 
 std::size_t System::listed_copies() const {
-  return adapter_ && adapter_->addresses.size() > 1 ? adapter_->addresses.size() : 0;
+  return adapter_ && adapter_->addresses.size() > 1 ? adapter_->addresses.size() : options_.functions.size();
 }
 
 std::vector<std::string> System::files() const {
   if (model_) return {model_->file};
+  if (!adapter_) return {};
   CodeFiles found(CodeFiles::Modules::kSkip);
   for (const std::vector<std::string>& words : adapter_->commands())
     found.add_command(words, adapter_->folder);
@@ -90,6 +93,9 @@ std::vector<std::string> System::files() const {
 }
 
 std::string System::fingerprint(const Budget& budget) const {
+  if (!options_.functions.empty())
+    throw UsageError(
+        "a `cache`, `checkpoint` or `shard` must know the system's build, so it cannot be in this process");
   return model_ ? model_fingerprint(options_.against, model_->file)
                 : build_fingerprint(adapter_, options_, budget);
 }
@@ -98,17 +104,25 @@ std::vector<std::unique_ptr<Box>> System::open(const Dialogue& dialogue, std::si
                                                const Budget& budget) const {
   const bool is_one_device =
       adapter_ && adapter_->transport == adapter::Transport::kSerial && adapter_->server.empty();
-  if ((listed_copies() > 0 || is_one_device) && count > adapter_->addresses.size()) {
+  const auto& functions = options_.functions;
+  if (!functions.empty() && (count > functions.size() || options_.real_timers))
+    throw UsageError(
+        "a system in this process needs an object for each of the `jobs`, and has no real `timers`");
+  if (adapter_ && (listed_copies() > 0 || is_one_device) && count > adapter_->addresses.size()) {
     throw InputError(
         adapter_->addresses[0].where,
         fmt::format("`jobs {}` needs as many copies, and this lists {}", count, adapter_->addresses.size()));
   }
   std::vector<std::unique_ptr<Box>> copies;
   for (std::size_t copy = 0; copy < count; ++copy) {
-    std::unique_ptr<Box> box =
-        model_
-            ? model_box(*model_, dialogue.inputs, options_.seed, dialogue.observe_states)
-            : std::make_unique<adapter::AdapterBox>(adapter_, dialogue, options_.real_timers, copy, budget);
+    std::unique_ptr<Box> box;
+    if (model_) {
+      box = model_box(*model_, dialogue.inputs, options_.seed, dialogue.observe_states);
+    } else if (adapter_) {
+      box = std::make_unique<adapter::AdapterBox>(adapter_, dialogue, options_.real_timers, copy, budget);
+    } else {
+      box = std::make_unique<FunctionBox>(dialogue.inputs, functions[copy].first, functions[copy].second);
+    }
     copies.push_back(options_.no_reset ? std::make_unique<StartedOnce>(std::move(box)) : std::move(box));
   }
   return copies;

@@ -55,7 +55,7 @@ class System {
 
  private:
   BoxOptions options_;
-  std::shared_ptr<const adapter::Adapter> adapter_;  // one of these two is set
+  std::shared_ptr<const adapter::Adapter> adapter_;  // at most one of these two is set
   std::shared_ptr<const Model> model_;
 };
 

@@ -118,14 +118,17 @@ Model parse_model(std::string_view text, const std::string& file, const std::vec
   }
 }
 
+// XML says itself which encoding it has.
+std::string model_text(const std::string& path) {
+  return format_by_name(path) == Format::kXml ? read_bytes(path) : read_text(path);
+}
+
 Model read_model(const std::string& name, const std::vector<std::string>& constants) {
   const std::string path = model_path(name);
   const auto line =
       static_cast<std::size_t>(path == name ? 0 : parse_integer(name.substr(path.size() + 1)).value_or(0));
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) return read_walker_folder(path);
-  // XML says itself which encoding it has.
-  return parse_model(format_by_name(path) == Format::kXml ? read_bytes(path) : read_text(path), path,
-                     constants, line);
+  return parse_model(model_text(path), path, constants, line);
 }
 
 bool is_written_as_dot(const std::string& path) {

@@ -18,6 +18,9 @@ namespace misstep {
 /// The file that `read_model` opens for `name`: without the line, unless a file has that very name.
 [[nodiscard]] std::string model_path(const std::string& name);
 
+/// The text of the file `path`, as `read_model` gives it to `parse_model`.
+[[nodiscard]] std::string model_text(const std::string& path);
+
 /// The model in `text`. The extension of `file` decides the format, or else the look of the text.
 [[nodiscard]] Model parse_model(std::string_view text, const std::string& file,
                                 const std::vector<std::string>& constants = {}, std::size_t line = 0);

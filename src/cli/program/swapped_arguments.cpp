@@ -1,4 +1,4 @@
-#include "cli/swapped_arguments.hpp"
+#include "cli/program/swapped_arguments.hpp"
 
 #include <fmt/core.h>
 

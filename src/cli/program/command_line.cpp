@@ -1,19 +1,17 @@
-#include "cli/command_line.hpp"
+#include "cli/program/command_line.hpp"
 
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "cli/overwriting.hpp"
+#include "cli/program/terminal.hpp"
 #include "misstep/base/error.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/text.hpp"
 
 namespace misstep::cli {
 namespace {
-
-constexpr std::uint32_t kMaxJobs = 1024;
 
 std::string overview() {
   std::string text =
@@ -26,39 +24,17 @@ std::string overview() {
          "Exit status: 0 nothing wrong, 1 a difference found, 2 bad usage or input, 3 no verdict.\n";
 }
 
-const About& command_named(const std::string& name) {
-  std::vector<std::string> names;
-  for (const About& about : commands()) {
-    if (about.name == name) return about;
-    names.push_back(about.name);
-  }
-  throw UsageError(
-      fmt::format("there is no command {}; the commands are {}", excerpt(name), join(names, ", ")));
-}
-
 // CLI11 splits a value "[a,b]" of an option that repeats, so such values travel behind this byte.
 constexpr char kShield = '\x01';
 
-void set(const Options::Entry& entry, const std::string& value, Context& context) {
-  entry.set(value);
-  const std::string name = entry.names.substr(entry.names.rfind(',') + 1);
-  std::vector<std::string> words{name, value};
-  if (entry.is_argument() || entry.is_flag()) {
-    words = {entry.is_flag() ? name : value};
-  } else if (value.starts_with('-')) {
-    words = {name + '=' + value};
-  }
-  context.given.push_back({entry.names, value, std::move(words)});
-}
-
 void declare(CLI::App& app, const Options::Entry& entry, Context& context) {
   if (entry.is_flag()) {
-    app.add_flag_callback(entry.names, [&] { set(entry, "", context); }, entry.help);
+    app.add_flag_callback(entry.names, [&] { context.set(entry, ""); }, entry.help);
     return;
   }
   const auto set_all = [&](const CLI::results_t& values) {
     for (const std::string& value : values)
-      set(entry, value.starts_with(kShield) ? value.substr(1) : value, context);
+      context.set(entry, value.starts_with(kShield) ? value.substr(1) : value);
     return true;
   };
   CLI::Option* const option = app.add_option(entry.names, set_all, entry.help);
@@ -86,7 +62,7 @@ std::unique_ptr<Command> parse_command_line(std::span<char* const> arguments, Co
   Options options;
   command->declare_all(options);
   context.declare(options);
-  spell_as_flags(options);
+  terminal().spell_as_flags(options);
   CLI::App app(about.summary + ".", "misstep " + about.name);
   app.footer("Example:\n  " + replace_all(about.example, "\n", "\n  "));
   for (const Options::Entry& entry : options.entries()) declare(app, entry, context);
@@ -108,13 +84,7 @@ std::unique_ptr<Command> parse_command_line(std::span<char* const> arguments, Co
   } catch (const CLI::ParseError& error) {
     throw UsageError(fmt::format("{}; see `misstep {} --help`", printable(error.what()), about.name));
   }
-  if (!context.tail.empty() && !about.takes_tail)
-    throw UsageError(fmt::format("{} takes no command after --", about.name));
-  if (context.jobs && (*context.jobs == 0 || *context.jobs > kMaxJobs)) {
-    throw UsageError(fmt::format("-j is {}; write a number from 1 to {}", *context.jobs, kMaxJobs));
-  }
-  refuse_overwriting(options, context);
-  context.budget = Budget(context.time_limit.value_or(Budget::kForever)).under(terminal());
+  context.start(about, options);
   return command;
 }
 

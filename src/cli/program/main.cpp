@@ -5,9 +5,10 @@
 #include <cstdlib>
 #include <new>
 
-#include "cli/command_line.hpp"
+#include "cli/program/command_line.hpp"
+#include "cli/program/swapped_arguments.hpp"
+#include "cli/program/terminal.hpp"
 #include "cli/report_files.hpp"
-#include "cli/swapped_arguments.hpp"
 #include "misstep/base/error.hpp"
 #include "misstep/base/guardian.hpp"
 #include "misstep/report/colour.hpp"
@@ -43,14 +44,14 @@ void set_up_process() {
   const char* const kind = std::getenv("TERM");
   const bool dumb = kind != nullptr && std::string_view(kind) == "dumb";
   use_colour(isatty(STDOUT_FILENO) != 0 && !dumb && (no_colour == nullptr || *no_colour == '\0'));
-  if (isatty(STDERR_FILENO) != 0 && !dumb) show_progress();
+  if (isatty(STDERR_FILENO) != 0 && !dumb) terminal().show_progress();
 }
 
 Status run(std::span<char* const> arguments) {
   Context context;
   const auto fail = [&](Status status, const std::string& message) {
     note(message);
-    withdraw_reports(arguments, message);
+    withdraw_reports(arguments, terminal().with_flags(message));
     return status;
   };
   try {
@@ -76,6 +77,7 @@ Status run(std::span<char* const> arguments) {
 }  // namespace misstep::cli
 
 int main(int count, char** arguments) {
+  const misstep::cli::Front::Scope scope(misstep::cli::terminal());
   misstep::cli::set_up_process();
   const misstep::cli::Status status = misstep::cli::run({arguments + 1, arguments + count});
   misstep::cli::clear_progress();
