@@ -19,6 +19,8 @@ namespace misstep {
 namespace {
 
 constexpr std::size_t kMostUndrawnPairs = 50'000'000;
+/// If a chart must be cut anyway, a small part serves the jobs better than a large one.
+constexpr std::size_t kEffortOfAPart = 50'000;
 
 void add_undrawn(Model& flat, const Machine& machine, Undrawn undrawn) {
   if (undrawn == Undrawn::kOpen) return;
@@ -107,11 +109,13 @@ std::vector<std::string> Machine::lay_out_chart(const Budget& budget) {
     drawn_.inputs = drawn_.statechart->inputs;
   }
   const Statechart& chart = *drawn_.statechart;
-  ChartLayout layout = lay_out(chart,
-                               {.max_states = options_.max_states,
-                                .counter_reach = options_.counter_reach,
-                                .redundant = options_.undrawn != Undrawn::kOpen},
-                               budget);
+  LayoutOptions limits{.max_states = options_.max_states,
+                       .counter_reach = options_.counter_reach,
+                       .redundant = options_.undrawn != Undrawn::kOpen};
+  limits.max_effort = std::clamp<std::size_t>(options_.max_states, kEffortOfAPart, limits.max_effort);
+  ChartLayout layout = lay_out(chart, limits, budget);
+  if (layout.exhausted && std::exchange(limits.max_effort, kEffortOfAPart) > kEffortOfAPart)
+    layout = lay_out(chart, limits, budget);
   is_as_drawn_ = false;
   flat_ = std::move(layout.model);
   flat_.notes = drawn_.notes;

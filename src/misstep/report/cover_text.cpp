@@ -41,6 +41,7 @@ std::string quality(const Cover& cover) {
   if (cover.least_tests < cover.test_count) {
     return fmt::format("Not proved optimal: it takes at least {}.\n", counted(cover.least_tests, "test"));
   }
+  if (cover.least_cost == 0) return "These are the fewest tests. Their cost is not proved least.\n";
   return fmt::format("These are the fewest tests. Their cost is not proved least: it is at least {}.\n",
                      least);
 }

@@ -48,6 +48,7 @@ class ChartExplorer {
           effort += effort_of_step(*configurations_[state]);
           add_edges(state, input);
         } else {
+          layout_.exhausted = true;
           withhold_for_room(state, input);
         }
       }
@@ -102,7 +103,7 @@ class ChartExplorer {
   }
 
   [[nodiscard]] std::string bound() const {
-    if (full_) return "to " + counted(numbers_.size(), "configuration");
+    if (full_) return "the chart within " + counted(numbers_.size(), "configuration");
     std::vector<std::string> ranges;
     for (Id variable = 0; variable < cut_.size(); ++variable) {
       if (!cut_[variable]) continue;
@@ -111,7 +112,7 @@ class ChartExplorer {
       ranges.push_back(
           fmt::format("{} within {}..{}", chart_.variables.names[variable], value(low), value(high)));
     }
-    return ranges.empty() && overflowed_ ? "their counters from overflowing" : list_some(ranges);
+    return ranges.empty() && overflowed_ ? "the counters within what they can hold" : list_some(ranges);
   }
 
   ChartLayout finish() {

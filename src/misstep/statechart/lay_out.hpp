@@ -20,6 +20,7 @@ struct ChartLayout {
   /// lead past the bound, or cannot happen there.
   std::vector<std::vector<Input>> withheld;
   std::vector<ValueType> ranges;  ///< `Interpreter::ranges`
+  bool exhausted = false;         ///< `LayoutOptions::max_effort` was spent
 };
 
 /// Roughly how long a step from `state` takes. Scripts restore and save all their data.
