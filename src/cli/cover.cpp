@@ -61,7 +61,7 @@ class CoverModel final : public Command {
                            .subject = model_,
                            .status = cover.uncoverable.empty() ? unless_gaps : Status::kFound,
                            .text = [&] { return cover_text(cover); },
-                           .page = [&] { return cover_page(cover); }});
+                           .page = [&] { return cover_page(hierarchy.modules[0].model, cover); }});
   }
 
  private:

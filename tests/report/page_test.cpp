@@ -19,6 +19,18 @@ using testing::Not;
 
 const std::string kVending = "examples/vending/model.dot";
 const std::string kPhone = "width: 360px; height: 640px";
+const std::string kFan = R"(stateDiagram-v2
+[*] --> Off
+Off --> On: power / hum
+On --> Off: power / quiet
+On --> On: reset / blink
+state On {
+  [*] --> Low
+  Low --> High: up / click
+  --
+  [*] --> Dark
+  Dark --> Lit: light / click
+})";
 
 int report(const Files& files, std::vector<std::string> arguments, const std::string& page = "page.html") {
   arguments.insert(arguments.begin() + 1, {"--report", files.path(page), "--junit", files.path("junit.xml")});
@@ -93,6 +105,32 @@ TEST(ReportPage, StepsThroughAFailureToItsWrongTransition) {
                   "0", "true", "rgb(17, 21, 27)", "push / coffee"));
 }
 
+TEST(ReportPage, ShowsATestOfAChartNestedAndEachDifferenceOfALearnedSystem) {
+  const Files files;
+  const std::string chart = files.add("fan.mmd", kFan);
+  const std::string built =
+      files.add("built.mmd", replace_all(kFan, "Lit: light / click", "Lit: light / clack"));
+  ASSERT_EQ(report(files, {"test", chart, "--against", built}, "chart.html"), 1);
+  ASSERT_EQ(report(files, {"cover", chart}, "cover.html"), 0);
+  const std::string other =
+      replace_all(replace_all(protocol(12), "Alert", "Reset"), "4 / TIMEOUT", "4 / Busy");
+  ASSERT_EQ(report(files, {"test", files.add("model.dot", protocol(12)), "--against",
+                           files.add("other.dot", other)}),
+            1);
+  EXPECT_THAT(said_in(files, {{"chart.html"}, {"cover.html"}, {"page.html"}}, R"(
+    say(all(".cluster").length, texts("text.wrong"), texts("text.instead"), texts("text.taken"), texts(".node.now"));
+    use(1);
+    say(all(".cluster").length);
+    use(2);
+    say(texts("#entries dd"));
+    click(withText("#entries button", "Kind5"));
+    say(texts("#status"), texts("#transitions .wrong.now td:first-child"));)"),
+              ElementsAre("3", "light / click", "light / clack", "power / hum",
+                          AllOf(HasSubstr("Low"), HasSubstr("Lit")), "3", "TIMEOUT|Busy|Alert|Reset",
+                          "Step 1. On SendRecordOfKind5, the model says Alert; the system answers Reset.",
+                          "SendRecordOfKind5"));
+}
+
 TEST(ReportPage, NamesStayText) {
   const Files files;
   const std::string name = "</script><!--<img src=x onerror=say(1)>&amp;]]>";
@@ -151,19 +189,8 @@ TEST(ReportPage, LeadsFromADifferenceToItsPlaceInALargeModel) {
 
 TEST(Drawing, HasNoOverlapsAndNestsCharts) {
   const Files files;
-  std::vector<std::string> models{files.add("nested.mmd", R"(stateDiagram-v2
-[*] --> Off
-Off --> On: power / hum
-On --> Off: power / quiet
-On --> On: reset / blink
-state On {
-  [*] --> Low
-  Low --> High: up / click
-  --
-  [*] --> Dark
-  Dark --> Lit: light / click
-})"),
-                                  files.add("20.dot", protocol(20)), files.add("57.dot", protocol(57))};
+  std::vector<std::string> models{files.add("nested.mmd", kFan), files.add("20.dot", protocol(20)),
+                                  files.add("57.dot", protocol(57))};
   for (std::uint64_t seed = 0; seed < 12; ++seed) {
     Random random(seed);
     std::string dot = "digraph { __start -> 0\n";

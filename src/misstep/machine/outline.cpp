@@ -58,7 +58,10 @@ void sort_actions(const Statechart::Actions& actions, Statechart::Actions& outpu
 
 std::string guard_text(const Outline& outline, const Statechart::Arrow& arrow) {
   std::vector<std::string> parts;
-  if (arrow.otherwise) parts.emplace_back("else");
+  // The readers make the plain arrow from a start or a history node its `else`.
+  const Outline::Node& source = outline.nodes[arrow.from];
+  if (arrow.otherwise && (source.is_state() || source.kind == Outline::Kind::kChoice))
+    parts.emplace_back("else");
   if (!arrow.guard.empty()) parts.push_back(arrow.guard);
   for (const Id node : arrow.in) parts.push_back("in " + outline.nodes[node].name);
   for (const Id node : arrow.not_in) parts.push_back("not in " + outline.nodes[node].name);

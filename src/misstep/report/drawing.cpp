@@ -168,9 +168,11 @@ class DotPicture {
   }
 
   Drawing draw() {
+    std::string arrows_text;
+    for (const auto& [bundle, arrows] : bundles_) arrows_text += bundle_text(bundle, arrows);
     std::string body;
     for (const Id node : children_[kNone]) body += node_text(node);
-    for (const auto& [bundle, arrows] : bundles_) body += bundle_text(bundle, arrows);
+    body += label_nodes_[kNone] + arrows_text;
     drawing_.dot = fmt::format(
         "digraph model {{\n"
         "  graph [rankdir={}, compound=true, newrank=true, ranksep=0.3, fontname=Helvetica, label={}];\n"
@@ -342,7 +344,7 @@ class DotPicture {
       std::string text = fmt::format("  subgraph cluster_{} {{\n  graph [{}, style=\"{}\"];\n", id,
                                      labelled(id, lines), region ? "rounded,dashed" : "rounded");
       for (const Id child : children_[number]) text += node_text(child);
-      return text + "  }\n";
+      return text + label_nodes_[number] + "  }\n";
     }
     const bool bar = node.kind == Outline::Kind::kFork || node.kind == Outline::Kind::kJoin;
     if (node.kind == Outline::Kind::kInitial && lines.empty())
@@ -359,20 +361,36 @@ class DotPicture {
 
   /// An arrow of a cluster is tied to a node inside, and cut at the cluster's edge.
   [[nodiscard]] Id anchor_of(Id node) const {
-    return is_open(node) ? anchor_of(children_.at(node).front()) : node;
+    if (!is_open(node)) return node;
+    const Word& children = children_.at(node);
+    const auto start = std::ranges::find_if(
+        children, [&](Id child) { return outline_.nodes[child].kind == Outline::Kind::kInitial; });
+    return anchor_of(start != children.end() ? *start : children.front());
   }
 
   std::string bundle_text(const Bundle& bundle, const Word& arrows) {
     const auto [from, to, mark] = bundle;
     const std::string id = fmt::format("a{}", arrows_drawn_++);
     const LabelLines lines = label_lines(arrows, false);
-    std::string attributes = labelled(id, lines);
+    const std::string label = labelled(id, lines);
     if (lines.empty()) drawing_.texts[id] = {arrows};
-    if (is_open(from)) attributes += fmt::format(", ltail=cluster_s{}", from);
-    if (is_open(to)) attributes += fmt::format(", lhead=cluster_s{}", to);
-    if (mark != Mark::kPlain && mark != Mark::kKept)
-      attributes += fmt::format(", color={}, penwidth=2", colour_of(arrows[0]));
-    return fmt::format("  s{} -> s{} [{}];\n", anchor_of(from), anchor_of(to), attributes);
+    const std::string tail = is_open(from) ? fmt::format(", ltail=cluster_s{}", from) : "";
+    const std::string head = is_open(to) ? fmt::format(", lhead=cluster_s{}", to) : "";
+    const std::string pen = mark == Mark::kPlain || mark == Mark::kKept
+                                ? ""
+                                : fmt::format(", color={}, penwidth=2", colour_of(arrows[0]));
+    if (lines.empty() || (tail.empty() && head.empty()))
+      return fmt::format("  s{} -> s{} [{}{}{}{}];\n", anchor_of(from), anchor_of(to), label, tail, head,
+                         pen);
+
+    // A label could land beside the part that is cut off. So it is a node, which the arrow passes through.
+    Id holder = outline_.nodes[from].parent;
+    while (!outline_.is_within(to, holder)) holder = outline_.nodes[holder].parent;
+    label_nodes_[holder] += fmt::format("  {} [{}, shape=plain, style=solid];\n", id, label);
+    drawing_.texts[id + "_in"] = drawing_.texts[id + "_out"] = {arrows};
+    return fmt::format(
+        "  s{1} -> {0} [id={0}_in, arrowhead=none{3}{5}];\n  {0} -> s{2} [id={0}_out{4}{5}];\n", id,
+        anchor_of(from), anchor_of(to), tail, head, pen);
   }
 
   LabelLines caption() {
@@ -403,6 +421,7 @@ class DotPicture {
   std::map<Bundle, Word> bundles_;
   std::map<Id, Word> lines_;                 // arrows that are written into their source
   std::map<Id, std::map<Id, Word>> folded_;  // by source and target
+  std::map<Id, std::string> label_nodes_;    // by the node that holds them
   bool thinned_ = false;
   bool any_folded_ = false;
   Id arrows_drawn_ = 0;

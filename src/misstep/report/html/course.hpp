@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -29,32 +30,27 @@ struct Course {
 /// A model's outline, and the way of any run through it.
 class CourseFinder {
  public:
-  /// Lays `model` out only if a chart or `options` need that, so it may have a stack. A chart that is too
-  /// large for that is shown by its innermost states.
-  explicit CourseFinder(Model model, const MachineOptions& options = {.observe = Observe::kAsDrawn});
-  /// `machine` must outlive this.
-  explicit CourseFinder(const Machine& machine);
+  explicit CourseFinder(const Model& drawn) : outline_(outline_of(drawn)) {}
   CourseFinder(const CourseFinder&) = delete;
   CourseFinder& operator=(const CourseFinder&) = delete;
+  virtual ~CourseFinder() = default;
 
   [[nodiscard]] const Outline& outline() const { return outline_; }
-  /// Whether the outline's arrows are the edges of the model as it was given.
-  [[nodiscard]] bool by_edges() const { return machine_ == nullptr; }
-
   /// Where the model has a choice, it gives `outputs` for as long as it can. They may be fewer than `inputs`.
-  [[nodiscard]] Course follow(std::span<const std::string> inputs,
-                              std::span<const std::string> outputs) const;
-  /// The course along these edges of the model, or of the machine's flat one.
-  [[nodiscard]] Course along(WordView edges) const;
+  [[nodiscard]] virtual Course follow(std::span<const std::string> inputs,
+                                      std::span<const std::string> outputs) = 0;
 
  private:
-  [[nodiscard]] Course::Place place(const Configuration& now) const;
-
-  Model model_;
-  std::optional<Machine> own_machine_;
-  const Machine* machine_;
   Outline outline_;
-  Stepper stepper_;
 };
+
+/// Follows the flat machine, which must outlive the result.
+[[nodiscard]] std::unique_ptr<CourseFinder> course_finder(const Machine& machine);
+/// Follows a model without modules as it is drawn. Nothing is laid out, so it may be of any size. Unless
+/// `undrawn` is open, an event that is not drawn leaves it where it is.
+[[nodiscard]] std::unique_ptr<CourseFinder> course_finder(Model model, Undrawn undrawn = Undrawn::kOpen);
+
+/// The course along these edges of a model without a statechart.
+[[nodiscard]] Course course_along(const Stepper& stepper, WordView edges);
 
 }  // namespace misstep

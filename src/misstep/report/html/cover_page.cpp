@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <memory>
+#include <optional>
+#include <set>
 #include <utility>
 
 #include "misstep/base/text.hpp"
@@ -10,29 +12,48 @@
 namespace misstep {
 namespace {
 
-Course course_of_test(const Cover& cover, const CourseFinder& finder, WordView test) {
-  if (finder.by_edges()) return finder.along(test);
-  const Run run = run_of(cover, test);
-  return finder.follow(cover.model.inputs.spell(run.inputs), cover.model.outputs.spell(run.outputs));
-}
+/// The tests of a cover in the chart that it is for, or else in the cover's own model.
+class CoverCourses {
+ public:
+  CoverCourses(const Cover& cover, const Model* chart) : cover_(cover), model_(cover.model) {
+    model_.statechart.reset();
+    finder_ = course_finder(chart != nullptr ? *chart : model_);
+    if (chart == nullptr) stepper_.emplace(model_);
+  }
 
-/// An arrow is missed only if it was a goal, which a start is not.
-std::vector<Mark> coverage_marks(const Cover& cover, const CourseFinder& finder) {
-  const Outline& outline = finder.outline();
-  std::vector<Mark> marks(outline.own_arrows);
-  for (Id arrow = 0;
-       arrow < marks.size() && cover.options.criterion != Criterion::kStates && !cover.options.count_only;
-       ++arrow) {
-    if (outline.nodes[outline.arrows[arrow].from].is_state()) marks[arrow] = Mark::kWrong;
+  [[nodiscard]] const Outline& outline() const { return finder_->outline(); }
+
+  [[nodiscard]] Course of(WordView test) const {
+    if (stepper_) return course_along(*stepper_, test);
+    const Run run = run_of(cover_, test);
+    return finder_->follow(model_.inputs.spell(run.inputs), model_.outputs.spell(run.outputs));
   }
-  for (const Word& test : cover.tests) {
-    for (const Word& arrows :
-         finder.by_edges() ? std::vector<Word>{test} : course_of_test(cover, finder, test).arrows) {
-      for (const Id arrow : arrows) marks[arrow] = Mark::kCovered;
+
+  [[nodiscard]] std::vector<Mark> marks() const {
+    std::set<std::pair<std::string, std::size_t>> missed;
+    for (const std::vector<Gap>* gaps : {&cover_.uncoverable, &cover_.not_reached}) {
+      for (const Gap& gap : *gaps) {
+        if (gap.to) missed.emplace(gap.where.file, gap.where.line);
+      }
     }
+    std::vector<Mark> marks;
+    for (const Outline::Arrow& arrow : std::span(outline().arrows).first(outline().own_arrows))
+      marks.push_back(missed.contains({outline().texts[arrow.file], arrow.line}) ? Mark::kWrong
+                                                                                 : Mark::kPlain);
+    for (const Word& test : cover_.tests) {
+      for (const Word& arrows : stepper_ ? std::vector<Word>{test} : of(test).arrows) {
+        for (const Id arrow : arrows) marks[arrow] = Mark::kCovered;
+      }
+    }
+    return marks;
   }
-  return marks;
-}
+
+ private:
+  const Cover& cover_;
+  Model model_;
+  std::unique_ptr<CourseFinder> finder_;
+  std::optional<Stepper> stepper_;
+};
 
 void add_gaps(MachinePage& page, const Cover& cover, const Outline& outline) {
   Names nodes;
@@ -48,13 +69,13 @@ void add_gaps(MachinePage& page, const Cover& cover, const Outline& outline) {
   page.add_list(heading, std::move(gaps));
 }
 
-void add_tests(MachinePage& page, const Cover& cover, const CourseFinder& finder) {
+void add_tests(MachinePage& page, const Cover& cover, const CoverCourses& courses) {
   constexpr std::size_t kInputsNamed = 6;
   std::vector<MachinePage::Entry> tests;
   for (const Word& test : cover.tests) {
     const std::vector<std::string> inputs = cover.model.inputs.spell(run_of(cover, test).inputs);
     const std::string title = fmt::format("Test {}", tests.size() + 1);
-    const Id run = page.add_run(title, inputs, {course_of_test(cover, finder, test)});
+    const Id run = page.add_run(title, inputs, {courses.of(test)});
     if (run == kNone) break;
     tests.push_back(
         {{{title, run}}, {{"", counted(inputs.size(), "input") + ": " + list_some(inputs, kInputsNamed)}}});
@@ -65,13 +86,12 @@ void add_tests(MachinePage& page, const Cover& cover, const CourseFinder& finder
 
 }  // namespace
 
-PageBody cover_page(const Cover& cover) {
-  const CourseFinder finder(cover.model, {.undrawn = Undrawn::kOpen, .observe = Observe::kAsDrawn});
+PageBody cover_page(const Model& model, const Cover& cover) {
+  const CoverCourses courses(cover, model.statechart && !model.has_modules() ? &model : nullptr);
   MachinePage page;
-  page.add_lane({"the model"},
-                page.add_picture(cover.model.file, finder.outline(), coverage_marks(cover, finder)));
-  add_gaps(page, cover, finder.outline());
-  add_tests(page, cover, finder);
+  page.add_lane({"the model"}, page.add_picture(model.file, courses.outline(), courses.marks()));
+  add_gaps(page, cover, courses.outline());
+  add_tests(page, cover, courses);
   page.add_legend("taken", "this test");
   page.add_legend("covered", "another test");
   page.add_legend("wrong", "no test");

@@ -1,4 +1,4 @@
-#include <deque>
+#include <memory>
 #include <utility>
 
 #include "misstep/report/diff_report.hpp"
@@ -31,10 +31,9 @@ PageBody diff_page(const ModelDiff& diff) {
   } else {
     add_apart(page, diff, names);
   }
-  std::deque<CourseFinder> finders;
-  std::vector<const CourseFinder*> lanes;
-  for (const ModelDiff::Side& side : diff.sides) lanes.push_back(&finders.emplace_back(side.machine));
-  page.add_differences(diff.differences, lanes);
+  std::vector<std::unique_ptr<CourseFinder>> finders;
+  for (const ModelDiff::Side& side : diff.sides) finders.push_back(course_finder(side.machine));
+  page.add_differences(diff.differences, finders);
   const std::string heading = changes.size() == 1 ? "The changed arrow" : "Changed arrows";
   page.add_list(heading, std::move(changes));
   page.add_legend("taken", "this witness");

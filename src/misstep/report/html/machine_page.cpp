@@ -145,6 +145,11 @@ std::vector<MachinePage::Entry> MachinePage::add_version(Lane lane, const Outlin
   for (Id arrow = 0; arrow < merged.arrows.size(); ++arrow)
     numbers.try_emplace(arrow_key(merged, merged.arrows[arrow], {}), arrow);
   for (Outline::Arrow arrow : outline.arrows) {
+    // That is how a change removes an arrow from a chart.
+    if (outline.texts[arrow.guard] == "false") {
+      placed.arrows.push_back(0);
+      continue;
+    }
     const auto [entry, added] =
         numbers.try_emplace(arrow_key(outline, arrow, placed.nodes), merged.arrows.size());
     placed.arrows.push_back(entry->second);
@@ -208,7 +213,7 @@ Id MachinePage::add_run(std::string title, std::vector<std::string> inputs, std:
 }
 
 void MachinePage::add_differences(const Differences& differences,
-                                  std::span<const CourseFinder* const> finders) {
+                                  std::span<const std::unique_ptr<CourseFinder>> finders) {
   std::vector<Id> runs;
   for (const Difference& difference : differences.found) {
     std::vector<Course> courses;

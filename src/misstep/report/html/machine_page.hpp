@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -50,7 +51,8 @@ class MachinePage {
              std::optional<std::size_t> loop = {});
   /// Lists `differences`, each with its witness as a run. `finders` are by lane, and null for one without a
   /// picture.
-  void add_differences(const Differences& differences, std::span<const CourseFinder* const> finders);
+  void add_differences(const Differences& differences,
+                       std::span<const std::unique_ptr<CourseFinder>> finders);
   /// An empty list is left out.
   void add_list(std::string heading, std::vector<Entry> entries);
   /// Says what a colour of page.css means: "taken", "wrong", "instead", "covered" or "unsure".

@@ -42,7 +42,7 @@ struct PageBody {
 /// The property, and the run that breaks it. The learned model is shown only if the property holds of it.
 [[nodiscard]] PageBody check_page(const Specification& property, const CheckResult& result);
 /// The model with what the tests take and miss, and each test to step through.
-[[nodiscard]] PageBody cover_page(const Cover& cover);
+[[nodiscard]] PageBody cover_page(const Model& model, const Cover& cover);
 /// The deviations ranked, and the cases with their edits in place.
 [[nodiscard]] PageBody log_page(const Inquiry& inquiry, const ExplainedCases& result);
 

@@ -138,7 +138,7 @@ function drawRun(width) {
       const label = cut(run.inputs[step], []) + (answers[lane] === "" ? "" : ` / ${cut(answers[lane], answers)}`);
       return { labels: [...who, label], className: step === view.step - 1 ? `${className} now` : className, choose: () => goToStep(step + 1) };
     };
-    if (run.loop === run.hidden + step) rail.remark("From here on, the run repeats for ever:", "wrong");
+    if (run.loop === run.hidden + step) rail.remark("From here on, it repeats again and again:", "wrong");
     for (const lane of others) rail.outward(track(lane, lane === 0 ? "wrong" : "instead"), stop(lane, step + 1));
     rail.onward(track(leading, stepClass(run, step)));
     rail.stop(stop(leading, step + 1));
@@ -210,7 +210,7 @@ function wholeOf(number) {
   const template = document.getElementById(`whole${number}`);
   side.svg = template && document.importNode(template.content.querySelector("svg"), true);
   for (const title of side.svg?.querySelectorAll("title") ?? []) title.remove();
-  for (const group of side.svg?.querySelectorAll(".node, .cluster") ?? []) {
+  for (const group of side.svg?.querySelectorAll(":is(.node, .cluster)[id^=s]") ?? []) {
     const node = Number(group.id.slice(1));
     if (side.nodes[node].isState) actsAsButton(group, side.nodes[node].name, () => goToState(number, node));
   }
