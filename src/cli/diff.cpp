@@ -29,10 +29,11 @@ class Diff final : public Command {
 
   Status run(const Context& context) override {
     reports_.open();
-    std::vector<Model> models{load_model(first_)};
-    for (const std::string& path : others_) models.push_back(load_model(path));
-    const ModelDiff diff =
-        diff_models(std::move(models), {machine_.options(Observe::kAsDrawn), suite_}, context.budget);
+    DiffOptions options{machine_.options(Observe::kAsDrawn), suite_, others_};
+    options.names.insert(options.names.begin(), first_);
+    std::vector<Model> models;
+    for (const std::string& path : options.names) models.push_back(load_model(path));
+    const ModelDiff diff = diff_models(std::move(models), options, context.budget);
     write_output(output_, context.json ? diff_json(diff) : diff_text(diff));
     return reports_.write({.command = "diff",
                            .subject = join(model_names(diff), ", "),

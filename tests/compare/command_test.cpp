@@ -73,7 +73,7 @@ TEST(DiffCommand, TabulatesSeveralImplementationsAndSaysWhichAgree) {
   const Outcome text = run_misstep(words);
   EXPECT_EQ(text.status, 1);
   EXPECT_THAT(text.out, testing::EndsWith("3 differences:\n"
-                                          "   input       a.dot  b.dot  c.dot  after\n"
+                                          "#  input       a.dot  b.dot  c.dot  after\n"
                                           "1  NOOP, SYST  530    200    530    (the start)\n"
                                           "2  USER        530    331    530    USER\n"
                                           "\n"
@@ -184,6 +184,14 @@ TEST(DiffCommand, ACounterWithoutABoundGivesNoFalseVerdict) {
   EXPECT_EQ(run.field("/conforms"), "null");
   EXPECT_THAT(run.field("/cut_off"), HasSubstr("n within"));
   EXPECT_THAT(read_bytes(files.path("junit.xml")), AllOf(HasSubstr(R"(errors="1")"), HasSubstr("n within")));
+}
+
+TEST(DiffCommand, TellsTwoDiagramsOfOnePageApart) {
+  const Files files;
+  const std::string block = "```mermaid\nstateDiagram-v2\n[*] --> On\nOn --> On: ask / {}\n```\n";
+  const std::string page =
+      files.add("page.md", replace_all(block, "{}", "yes") + replace_all(block, "{}", "no"));
+  EXPECT_THAT(run_misstep({"diff", page + ":2", page + ":7"}).out, HasSubstr("input  page.md:2  page.md:7"));
 }
 
 TEST(DiffCommand, AcceptorsAreComparedByTheirWords) {

@@ -101,7 +101,7 @@ TEST(ReportPage, StepsThroughAFailureToItsWrongTransition) {
     say(texts("svg text.wrong"));)"),
       ElementsAre(HasSubstr("CAUSE"), "3", AllOf(HasSubstr("push / tea"), Not(HasSubstr("coffee"))),
                   "Step 2. On coin the answer is beep, but the system is then in paid and not in paid_twice.",
-                  "paid", "coin / beep", "next", "#run=1&step=2&view=whole&state=paid", "0", "coin / beep",
+                  "paid", "coin / beep", "next", "#run=2&step=2&view=whole&state=paid", "0", "coin / beep",
                   "0", "true", "rgb(17, 21, 27)", "push / coffee"));
 }
 

@@ -271,7 +271,7 @@ void compare_sides(ModelDiff& diff, const Budget& budget) {
       std::ranges::all_of(diff.sides, [](const DiffSide& side) { return side.comparison.conforms(); });
   if (shared.empty() && !all.empty() && all_conform) {
     throw UsageError(fmt::format("the models have no input in common, so nothing can be compared; {} has {}",
-                                 printable(diff.sides[0].compared.file),
+                                 printable(diff.sides[0].name),
                                  list_some(diff.sides[0].compared.inputs.all())));
   }
   if (!diff.lists_all) {
@@ -303,13 +303,15 @@ ModelDiff diff_models(std::vector<Model> models, const DiffOptions& options, con
   ModelDiff diff;
   for (Model& model : models) {
     DiffSide& side = diff.sides.emplace_back(DiffSide{prepare(std::move(model), options.machine, budget)});
+    const std::size_t number = diff.sides.size() - 1;
+    side.name = number < options.names.size() ? options.names[number] : side.machine.drawn().file;
     side.outline = outline_of(side.machine.drawn());
     if (diff.sides.size() == 1) continue;
     find_changes(diff.sides[0], side, !options.suite.empty());
     if (!options.suite.empty() && !side.changes) {
       throw UsageError(
           fmt::format("`suite` needs versions of one chart, but {} and {} name their states differently",
-                      printable(diff.sides[0].machine.drawn().file), printable(side.machine.drawn().file)));
+                      printable(diff.sides[0].name), printable(side.name)));
     }
   }
   lay_out_again(diff, options.machine, budget);

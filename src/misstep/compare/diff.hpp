@@ -15,7 +15,8 @@ namespace misstep {
 
 struct DiffOptions {
   MachineOptions machine{.observe = Observe::kAsDrawn};  ///< for every model
-  std::string suite;  ///< a file of stored tests, to find those that take a changed arrow
+  std::string suite;               ///< a file of stored tests, to find those that take a changed arrow
+  std::vector<std::string> names;  ///< by model: what the result calls it, if not by its file
 };
 
 /// What a chart without outputs answers to an event that it does not draw.
@@ -32,6 +33,7 @@ struct ModelDiff {
 
   struct Side {
     Machine machine;
+    std::string name;
     Outline outline;
     Model compared;         ///< the flat machine, with the answers that the comparison gives it
     Comparison comparison;  ///< of the first model with this one

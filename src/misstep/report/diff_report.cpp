@@ -105,11 +105,11 @@ std::string different_text(const ModelDiff& diff) {
     const bool departs = std::ranges::any_of(diff.differences.found, [&](const Difference& each) {
       return diff.lists_all && each.outputs[0] && each.outputs[at] != each.outputs[0];
     });
-    if (departs || diff.sides[at].comparison.excess) files.push_back(printable(diff.sides[at].compared.file));
+    if (departs || diff.sides[at].comparison.excess) files.push_back(printable(diff.sides[at].name));
   }
   const std::string text =
       fmt::format("{}: {} {} not conform to {}.", paint(Colour::kRed, "different"), all_of_text(files),
-                  files.size() == 1 ? "does" : "do", printable(first.file));
+                  files.size() == 1 ? "does" : "do", printable(diff.sides[0].name));
   const std::optional<ForbiddenRun>& excess = shown.comparison.excess;
   if (!excess || (diff.sides.size() > 2 && !diff.differences.found.empty())) return text + '\n';
   return fmt::format("{} A shortest witness has {}:\n", text, counted(excess->inputs.size(), "input")) +
@@ -120,7 +120,7 @@ std::string different_text(const ModelDiff& diff) {
 std::string verdict_text(const ModelDiff& diff) {
   if (diff.verdict == ModelDiff::Verdict::kDifferent) return different_text(diff);
   std::vector<std::string> files;
-  for (const ModelDiff::Side& side : diff.sides) files.push_back(printable(side.compared.file));
+  for (const ModelDiff::Side& side : diff.sides) files.push_back(printable(side.name));
   if (diff.verdict == ModelDiff::Verdict::kSame)
     return fmt::format("{}: {} are equivalent\n", paint(Colour::kGreen, "same"), all_of_text(files));
   const std::string others =
@@ -221,9 +221,9 @@ std::string arrow_changes_text(const ModelDiff& diff, const ModelDiff::Side& sid
                 : fmt::format("           Taken by the tests on {}.\n", test_lines_text(change.tests));
   }
   if (!text.empty()) {
-    text.insert(0, fmt::format("\n{}\n", paint(Colour::kBold, fmt::format("Arrows, from {} to {}:",
-                                                                          printable(first.compared.file),
-                                                                          printable(side.compared.file)))));
+    text.insert(0, fmt::format("\n{}\n", paint(Colour::kBold,
+                                               fmt::format("Arrows, from {} to {}:", printable(first.name),
+                                                           printable(side.name)))));
   }
   if (!diff.suite_tests) return text;
   return text + fmt::format("The changes touch {} of {}.\n", grouped(touched_tests(*side.changes).size()),
@@ -266,7 +266,7 @@ std::vector<std::string> model_names(const ModelDiff& diff) {
   std::vector<std::string> names;
   std::vector<std::string> files;
   for (const ModelDiff::Side& side : diff.sides) {
-    files.push_back(side.compared.file);
+    files.push_back(side.name);
     names.push_back(std::filesystem::path(files.back()).filename());
   }
   if (std::set(names.begin(), names.end()).size() < names.size()) return files;
@@ -311,7 +311,7 @@ std::string diff_json(const ModelDiff& diff) {
   if (comparison.excess && !comparison.languages)
     json.update(answer_json(*comparison.excess, comparison.names, diff.sides[0].compared, shown.compared));
   if (!different) json["converse_witness"] = witness(comparison.shortfall);
-  for (const ModelDiff::Side& side : diff.sides) json["models"].push_back(side.compared.file);
+  for (const ModelDiff::Side& side : diff.sides) json["models"].push_back(side.name);
   json["differences"] = differences_json(diff.differences);
   json["complete"] = diff.lists_all && !diff.differences.searched_length && diff.cut_off.empty();
   json["groups"] = diff.groups;

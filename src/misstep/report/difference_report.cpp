@@ -121,7 +121,7 @@ std::vector<DifferenceRow> difference_rows(const Differences& differences) {
 }
 
 std::string differences_table(const Differences& differences, std::span<const std::string> names) {
-  std::vector<Cells> lines{{"", "input"}};
+  std::vector<Cells> lines{{"#", "input"}};
   for (const std::string& name : names) lines[0].push_back(printable(name));
   lines[0].emplace_back("after");
   std::size_t number = 0;

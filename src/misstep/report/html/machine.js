@@ -213,7 +213,7 @@ function update(how) {
 // Whatever the address lacks or gets wrong is as on a fresh page.
 function restore(given) {
   view.side = sides[given.model - 1] ? given.model - 1 : 0;
-  view.run = data.runs[given.run - 1] ? given.run - 1 : data.runs.length > 0 ? 0 : null;
+  view.run = data.runs[given.run - 1] ? given.run - 1 : data.runs.length > 0 ? data.firstRun : null;
   const [run, side] = [data.runs[view.run], sides[view.side]];
   view.step = run && /^\d+$/.test(given.step) && given.step <= run.inputs.length ? Number(given.step) : (run?.wrong[0] ?? -1) + 1;
   view.walk = (given.walk?.split(".") ?? []).map(Number).filter((arrow) => side?.arrows[arrow]);

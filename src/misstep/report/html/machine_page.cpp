@@ -212,9 +212,9 @@ Id MachinePage::add_run(std::string title, std::vector<std::string> inputs, std:
   return runs_.size() - 1;
 }
 
-void MachinePage::add_differences(const Differences& differences,
+Word MachinePage::add_differences(const Differences& differences,
                                   std::span<const std::unique_ptr<CourseFinder>> finders) {
-  std::vector<Id> runs;
+  Word runs;
   for (const Difference& difference : differences.found) {
     std::vector<Course> courses;
     for (std::size_t lane = 0; lane < finders.size(); ++lane) {
@@ -239,6 +239,7 @@ void MachinePage::add_differences(const Differences& differences,
   }
   add_list(counted(differences.found.size(), "difference") + (differences.searched_length ? ", or more" : ""),
            std::move(entries));
+  return runs;
 }
 
 void MachinePage::add_list(std::string heading, std::vector<Entry> entries) {
@@ -250,7 +251,7 @@ void MachinePage::add_legend(std::string colour, std::string meaning) {
 }
 
 PageBody MachinePage::body() const {
-  Json data;
+  Json data{{"firstRun", first_run_ < runs_.size() ? first_run_ : 0}};
   for (const char* const key : {"sides", "lanes", "runs", "lists", "legend"}) data[key] = Json::array();
   std::string wholes;
   for (const auto& [name, outline, marks] : pictures_) {

@@ -51,8 +51,11 @@ class MachinePage {
              std::optional<std::size_t> loop = {});
   /// Lists `differences`, each with its witness as a run. `finders` are by lane, and null for one without a
   /// picture.
-  void add_differences(const Differences& differences,
+  /// Returns the runs, by difference.
+  Word add_differences(const Differences& differences,
                        std::span<const std::unique_ptr<CourseFinder>> finders);
+  /// The page opens with this run, and not with the first.
+  void open_at(Id run) { first_run_ = run; }
   /// An empty list is left out.
   void add_list(std::string heading, std::vector<Entry> entries);
   /// Says what a colour of page.css means: "taken", "wrong", "instead", "covered" or "unsure".
@@ -85,6 +88,7 @@ class MachinePage {
   std::vector<Picture> pictures_;
   std::vector<PlacedLane> lanes_;
   std::vector<PageRun> runs_;
+  Id first_run_ = 0;
   std::size_t steps_ = 0;
   std::vector<std::pair<std::string, std::vector<Entry>>> lists_;
   std::vector<std::pair<std::string, std::string>> legend_;

@@ -93,7 +93,9 @@ function arrowClasses() {
     for (const arrow of arrows) if (run.wrong.includes(step) || !ofRun.get(arrow)) ofRun.set(arrow, own);
   });
   const now = arrowsInHand();
+  const untaken = run?.wrong.includes(view.step - 1) && !steps[view.step - 1]?.length;
   return ({ number, mark }) => {
+    if (untaken && now.includes(number)) return "wrong now";
     const changed = mark === "wrong" || mark === "instead";
     const colour = changed || (ofRun.get(number) === "instead" && lanesOn(view.side).length > 1) ? mark : ofRun.get(number) || mark;
     return now.includes(number) ? `${colour} now` : colour;
@@ -232,7 +234,7 @@ function drawWhole(frame) {
     return `${["wrong", "instead", "taken", "unsure", "covered"].find((each) => all.includes(each)) ?? ""} ${all.includes("now") ? "now" : ""}`.trim();
   };
   const places = lanesOn(view.side).length > 0 ? data.runs[view.run]?.lanes[leadingLane()].places : [];
-  const active = places?.[view.step]?.[1] ?? (view.run === null ? [view.node] : []);
+  const active = (places?.[view.step] ?? places?.at(-1))?.[1] ?? (view.run === null ? [view.node] : []);
   for (const group of svg.querySelectorAll(".node, .cluster, .edge")) {
     const lists = side.captions[group.id] ?? [];
     group.querySelectorAll("text").forEach((text, at) => {

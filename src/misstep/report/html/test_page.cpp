@@ -71,7 +71,9 @@ class SystemPage {
     return both;
   }
 
-  void add_differences(const Differences& differences) { page_.add_differences(differences, finders_); }
+  Word add_differences(const Differences& differences) {
+    return page_.add_differences(differences, finders_);
+  }
 
   /// Each change leads to its run among `witnesses`, or else to its state.
   void add_changes(const std::string& heading, const Model& model, const EdgeChanges& changes,
@@ -146,10 +148,13 @@ PageBody test_page(const Model& model, const TestResult& result) {
     runs.push_back({{{title, add_test_run(both, result, title, run, said)}}});
   };
   const std::optional<Failure>& failure = result.failure;
-  const bool listed =
-      failure && std::ranges::count(diagnosis.differences.found, result.input_names.spell(failure->inputs),
-                                    &Difference::witness) > 0;
-  if (failure && !listed) {
+  Differences differences = diagnosis.differences;
+  if (diagnosis.all_differences_up_to == 0) differences.searched_length = 0;
+  const auto listed = failure
+                          ? std::ranges::find(differences.found, result.input_names.spell(failure->inputs),
+                                              &Difference::witness)
+                          : differences.found.end();
+  if (failure && listed == differences.found.end()) {
     add("The failing run", {failure->inputs, failure->observed},
         failure->allowed.empty() ? WordView(failure->expected).last(1) : failure->allowed);
   }
@@ -157,9 +162,11 @@ PageBody test_page(const Model& model, const TestResult& result) {
     add("Once", result.disagreement->first, {});
     add("Then", result.disagreement->second, {});
   }
-  const std::size_t differences = diagnosis.differences.found.size();
-  if (runs.size() + differences > 1 || changes.size() > 1) both.page().add_list("Runs", std::move(runs));
-  both.add_differences(diagnosis.differences);
+  if (runs.size() + differences.found.size() > 1 || changes.size() > 1)
+    both.page().add_list("Runs", std::move(runs));
+  const Word witness_runs = both.add_differences(differences);
+  if (listed != differences.found.end())
+    both.page().open_at(witness_runs[listed - differences.found.begin()]);
   if (changes.size() > 1) {
     Word witnesses;
     for (const Run& run : diagnosis.witnesses)
