@@ -26,10 +26,10 @@ double Patience::first_look(Wait wait, const std::string& input, double asked, d
 
 double Patience::last_look(double waited, bool foreseen) {
   // A reply that was paired with a later input leaves one over, which follows within moments.
-  constexpr double kBriefSeconds = 0.02;
+  constexpr double kMomentSeconds = 0.02;
   constexpr double kThoroughSeconds = 0.2;
   constexpr int kLongLooks = 4;
-  if (foreseen) return std::min(waited, kBriefSeconds);
+  if (foreseen) return std::min(waited, kMomentSeconds);
   return ++long_looks_ <= kLongLooks ? std::max(waited, kThoroughSeconds)
                                      : std::min(waited, kThoroughSeconds);
 }
