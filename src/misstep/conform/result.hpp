@@ -10,6 +10,7 @@
 #include "misstep/conform/grounds.hpp"
 #include "misstep/machine/machine.hpp"
 #include "misstep/model/edge_change.hpp"
+#include "misstep/oracle/flakiness.hpp"
 #include "misstep/oracle/oracle.hpp"
 #include "misstep/suite/suite.hpp"
 
@@ -100,6 +101,7 @@ struct TestResult {
   std::optional<Failure> failure;
   Diagnosis diagnosis;
   std::optional<Disagreement> disagreement;  ///< two answers to the same inputs
+  FlakyCause flaky_cause;
 };
 
 }  // namespace misstep

@@ -32,7 +32,7 @@ Chart Scenarios::chart_of(WordView edges) const {
     if (arcs > kMaxChartArcs) {
       throw InputError(
           model_.where(state),
-          fmt::format("here the chart of a test passes {} arcs; split the tests with --max-length",
+          fmt::format("here the chart of a test passes {} arcs; split the tests with `max_length`",
                       grouped(kMaxChartArcs)));
     }
     append_chart(combined, chart, model_.states[state]);

@@ -1,6 +1,7 @@
 #include <array>
 
 #include "misstep/formats/json.hpp"
+#include "misstep/report/flaky_cause.hpp"
 #include "misstep/report/learning.hpp"
 
 namespace misstep {
@@ -17,16 +18,6 @@ Json growth_json(const Learning& learning, const Growth& growth) {
           {"undo", learning.input_names.spell(growth.undo)},
           {"replies", learning.output_names.spell(growth.replies)},
           {"states", growth.states}};
-}
-
-Json cause_json(const Learning& learning) {
-  constexpr std::array kNames{"unknown", "noise", "timer", "leaking reset", "lasting change"};
-  const FlakyCause& cause = learning.flaky_cause;
-  Json json = {{"guess", kNames[static_cast<std::size_t>(cause.kind)]}};
-  if (cause.kind == FlakyCause::Kind::kTimer) json["seconds"] = cause.seconds;
-  if (cause.kind == FlakyCause::Kind::kLeakingReset)
-    json["earlier"] = learning.input_names.spell(cause.earlier);
-  return json;
 }
 
 Json runs_json(const Learning& learning, const Disagreement& runs) {
@@ -57,7 +48,7 @@ void add_learning(Json& json, const Learning& learning, const std::string& file)
   }
   if (learning.flaky) {
     json["flaky"] = runs_json(learning, *learning.flaky);
-    json["flaky_cause"] = cause_json(learning);
+    json["flaky_cause"] = flaky_cause_json(learning.flaky_cause, learning.input_names);
   }
   if (learning.growth) json["growth"] = growth_json(learning, *learning.growth);
 }

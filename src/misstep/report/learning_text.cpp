@@ -5,6 +5,7 @@
 
 #include "misstep/base/text.hpp"
 #include "misstep/formats/dot/writer.hpp"
+#include "misstep/report/flaky_cause.hpp"
 #include "misstep/report/learning.hpp"
 #include "misstep/report/page.hpp"
 #include "misstep/report/run_text.hpp"
@@ -35,28 +36,10 @@ std::string spelled_run(const Learning& learning, const Run& run) {
 }
 
 std::string likely_cause(const Learning& learning) {
-  const FlakyCause& cause = learning.flaky_cause;
-  switch (cause.kind) {
-    case FlakyCause::Kind::kTimer:
-      return fmt::format(
-          "Likely cause: a timer. The answer changes with pauses of {:.2g} s before the last inputs. Make "
-          "the "
-          "timer long, or an input.",
-          cause.seconds);
-    case FlakyCause::Kind::kLeakingReset:
-      return fmt::format(
-          "Likely cause: the reset leaves something behind. The answer changes if the run before was: {}.",
-          printable(list_some(learning.input_names.spell(cause.earlier), 40)));
-    case FlakyCause::Kind::kLastingChange:
-      return "Likely cause: the reset leaves something behind for good. The first answer never came again.";
-    case FlakyCause::Kind::kNoise:
-      return "Likely cause: noise, since neither pauses nor earlier runs decide the answer. --repeat 3 takes "
-             "a "
-             "majority.";
-    case FlakyCause::Kind::kUnknown:
-      break;
-  }
-  return "Perhaps a reset leaves something behind. If it is noise, --repeat 3 takes a majority.";
+  const FlakyCause::Kind kind = learning.flaky_cause.kind;
+  const bool may_be_noise = kind == FlakyCause::Kind::kNoise || kind == FlakyCause::Kind::kUnknown;
+  return flaky_cause_text(learning.flaky_cause, learning.input_names) +
+         (may_be_noise ? " --repeat 3 takes a majority." : "");
 }
 
 void add_flaky(Page& page, const Learning& learning) {

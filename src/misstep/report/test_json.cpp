@@ -5,6 +5,7 @@
 #include "misstep/report/change_text.hpp"
 #include "misstep/report/claim_report.hpp"
 #include "misstep/report/difference_report.hpp"
+#include "misstep/report/flaky_cause.hpp"
 #include "misstep/report/test_report.hpp"
 
 namespace misstep {
@@ -65,9 +66,11 @@ std::string test_json(const Model& model, const TestResult& result, const std::s
   if (!result.cut_off.empty()) json["cut_off"] = result.cut_off;
   if (result.reset_cost) json["reset_cost"] = *result.reset_cost;
   if (result.verdict == Verdict::kFail) add_diagnosis(json, result);
-  if (result.disagreement)
+  if (result.disagreement) {
     json["runs"] = Json::array(
         {run_json(result, result.disagreement->first), run_json(result, result.disagreement->second)});
+    json["flaky_cause"] = flaky_cause_json(result.flaky_cause, result.input_names);
+  }
   if (!replay.empty()) json["replay"] = replay;
   return json_line(json);
 }

@@ -7,6 +7,7 @@
 #include "misstep/report/change_text.hpp"
 #include "misstep/report/claim_report.hpp"
 #include "misstep/report/difference_report.hpp"
+#include "misstep/report/flaky_cause.hpp"
 #include "misstep/report/page.hpp"
 #include "misstep/report/run_text.hpp"
 #include "misstep/report/test_report.hpp"
@@ -110,6 +111,7 @@ void add_inconclusive(Page& page, const TestResult& result) {
   const auto& [once, then] = *result.disagreement;
   page.line("once:  " + steps(result, once.inputs, once.outputs));
   page.line("then:  " + steps(result, then.inputs, then.outputs));
+  page.line(flaky_cause_text(result.flaky_cause, result.input_names));
 }
 
 }  // namespace

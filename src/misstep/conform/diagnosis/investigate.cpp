@@ -18,6 +18,8 @@ class Investigation {
         (void)pool_.diagnostics();  // throws if the replies were out of step, which is the better reason
         result_.disagreement = contradiction.runs;
         withdraw();
+        pool_.set_budget(budget_.at_most(seconds));
+        result_.flaky_cause = referee_.explain(contradiction.runs);
       }
     } catch (const OutOfBudget& error) {
       result_.stopped = error.what();

@@ -23,6 +23,8 @@ class Referee {
   virtual std::optional<std::size_t> first_failing(std::span<const Word> words, Failure& failure) = 0;
   /// Looks for the cause, and may shorten `failure`. Both are sound at any moment, also when this throws.
   virtual void diagnose(Failure& failure, Diagnosis& diagnosis) = 0;
+  /// After a `Contradiction`.
+  virtual FlakyCause explain(const Disagreement& /*runs*/) { return {}; }
 };
 
 /// From the failure in `result` to its verdict, whichever strategy found it: confirms the failure, and then

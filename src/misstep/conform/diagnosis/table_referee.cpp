@@ -48,6 +48,8 @@ class TableReferee final : public Referee {
     misstep::diagnose(plan_, oracle_, options, failure, diagnosis);
   }
 
+  FlakyCause explain(const Disagreement& runs) override { return guess_cause(oracle_, runs); }
+
  private:
   void list_passed(const TestSink& sink) const {
     std::uint64_t listed = 0;
