@@ -19,6 +19,7 @@
 #include "misstep/box/adapter/place.hpp"
 #include "misstep/box/adapter_box.hpp"
 #include "misstep/box/code_files.hpp"
+#include "misstep/box/fingerprint_v1.hpp"
 
 namespace misstep {
 namespace {
@@ -43,10 +44,11 @@ std::string sha256(std::istream&& bytes) {  // NOLINT(cppcoreguidelines-rvalue-r
   return {digest.begin(), digest.end()};
 }
 
-bool is_written_by_runs(const fs::path& path) {
-  static constexpr std::array kEndings{"log", "err", "pid", "lock", "tmp", "db", "sqlite", "sqlite3", "rdb"};
-  const std::string name = lower(path.filename().string());
-  return std::ranges::count(kEndings, name.substr(name.rfind('.') + 1)) > 0;
+bool names_fingerprint(const std::string& path, const std::string& fingerprint) {
+  std::array<char, 512> start{};
+  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) return false;
+  const auto size = static_cast<std::size_t>(std::ifstream(path).read(start.data(), start.size()).gcount());
+  return std::string_view(start.data(), size).find('"' + fingerprint + '"') != std::string_view::npos;
 }
 
 std::vector<pid_t> all_processes() {
@@ -125,14 +127,12 @@ void add_running_servers(CodeFiles& files, const adapter::Adapter& adapter) {
 }  // namespace
 
 std::string model_fingerprint(const std::string& name, const std::string& file) {
-  std::ostringstream text;
-  // The fixed parts keep the values that files of version 1 hold.
-  text << ":0;:0;0:1;" << std::ifstream(file, std::ios::binary).rdbuf() << "file:4;";
-  return short_hash(text.str() + name.substr(std::min(file.size(), name.size())));
+  const std::string whole = first_fingerprint({.against = file}, nullptr).text;
+  return name == file ? whole : short_hash(whole + name.substr(std::min(file.size(), name.size())));
 }
 
 std::string build_fingerprint(const std::shared_ptr<const adapter::Adapter>& adapter,
-                              const BoxOptions& options, const Budget& budget) {
+                              const BoxOptions& options, const std::string& stored, const Budget& budget) {
   std::string all;
   const auto add = [&all](std::string_view text) { all += fmt::format("{}:{}", text.size(), text); };
   CodeFiles files(CodeFiles::Modules::kFollow);
@@ -163,11 +163,17 @@ std::string build_fingerprint(const std::shared_ptr<const adapter::Adapter>& ada
   std::error_code ignored;
   const std::string scratch = fs::canonical(box.scratch(), ignored);
   std::set<std::string> contents;
+  // What the first fingerprint does not cover must not have changed since the stored file was written.
+  const FirstFingerprint first = first_fingerprint(options, adapter.get());
+  bool keeps_first = names_fingerprint(stored, first.text);
   for (const fs::path& path : files.paths()) {
     budget.check();
     if (is_written_by_runs(path) || (!scratch.empty() && path.string().starts_with(scratch))) continue;
+    if (keeps_first && !first.files.contains(fs::canonical(path, ignored)))
+      keeps_first = fs::last_write_time(path, ignored) <= fs::last_write_time(stored, ignored);
     contents.insert(sha256(std::ifstream(path, std::ios::binary)));
   }
+  if (keeps_first) return first.text;
   for (const std::string& digest : contents) add(digest);
   return short_hash(sha256(std::istringstream(all)));
 }

@@ -20,6 +20,7 @@ struct Adapter;
 /// itself changes), and the code that its processes have loaded once they are up. Of a server that runs
 /// already, it covers the program and its scripts if that is on this machine and is the user's.
 [[nodiscard]] std::string build_fingerprint(const std::shared_ptr<const adapter::Adapter>& adapter,
-                                            const BoxOptions& options, const Budget& budget);
+                                            const BoxOptions& options, const std::string& stored,
+                                            const Budget& budget);
 
 }  // namespace misstep

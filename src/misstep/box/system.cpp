@@ -92,12 +92,12 @@ std::vector<std::string> System::files() const {
   return all;
 }
 
-std::string System::fingerprint(const Budget& budget) const {
+std::string System::fingerprint(const Budget& budget, const std::string& stored) const {
   if (!options_.functions.empty())
     throw UsageError(
         "a `cache`, `checkpoint` or `shard` must know the system's build, so it cannot be in this process");
   return model_ ? model_fingerprint(options_.against, model_->file)
-                : build_fingerprint(adapter_, options_, budget);
+                : build_fingerprint(adapter_, options_, stored, budget);
 }
 
 std::vector<std::unique_ptr<Box>> System::open(const Dialogue& dialogue, std::size_t count,

@@ -45,8 +45,9 @@ class System {
   /// The files that it reads and runs, as far as they are known without starting it.
   [[nodiscard]] std::vector<std::string> files() const;
   /// Sixteen hexadecimal digits that change when the system's build does, for caches and checkpoints. To see
-  /// what it loads, this starts the system once, unless it has no reset.
-  [[nodiscard]] std::string fingerprint(const Budget& budget) const;
+  /// what it loads, this starts the system once, unless it has no reset. If the file `stored` is one that
+  /// version 0.1.0 wrote for this build, the digits are those that it holds.
+  [[nodiscard]] std::string fingerprint(const Budget& budget, const std::string& stored = "") const;
 
   /// `count` copies, which different threads may use. Throws `UsageError` if it cannot take one of the
   /// inputs.

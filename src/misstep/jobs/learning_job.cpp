@@ -24,7 +24,7 @@ struct OpenedSystem {
     if (!job.inputs && inputs.empty())
       throw UsageError("say which inputs the system takes: `inputs a,b,c` or `inputs_from MODEL`");
     options.no_reset = job.system.no_reset;
-    if (!options.cache.empty()) options.fingerprint = system.fingerprint(budget);
+    if (!options.cache.empty()) options.fingerprint = system.fingerprint(budget, options.cache);
     owned = system.open(
         {.inputs = inputs},
         options.no_reset ? 1 : job.copies.value_or(std::max<std::size_t>(1, system.listed_copies())), budget);

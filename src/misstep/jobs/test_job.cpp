@@ -36,7 +36,7 @@ TestJobResult run_test_job(const Model& model, const TestJob& job, const Budget&
   std::optional<Checkpoint> checkpoint;
   if (!job.shard.empty() || !job.checkpoint.empty()) {
     options.on_plan = [&](const TestPlan& plan, Portion& portion) {
-      identity = {job_id(plan), system.fingerprint(budget)};
+      identity = {job_id(plan), system.fingerprint(budget, job.checkpoint)};
       if (!job.checkpoint.empty()) checkpoint.emplace(job.checkpoint, identity, portion);
     };
   }
