@@ -45,5 +45,5 @@ set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libmisstep-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 string(JOIN ", " CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "misstep (= ${PROJECT_VERSION})"
        libarchive-dev libcadical-dev libcurl4-openssl-dev libfmt-dev libicu-dev libre2-dev
-       libsimdjson-dev libtomlplusplus-dev libxml2-dev nlohmann-json3-dev)
+       libsimdjson-dev libssl-dev libwslay-dev libtomlplusplus-dev libxml2-dev nlohmann-json3-dev)
 include(CPack)
