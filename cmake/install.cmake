@@ -19,6 +19,8 @@ install(FILES ${generated}/misstep DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-com
 install(FILES ${generated}/_misstep DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
 install(FILES README.md CHANGELOG.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+# Duktape is compiled in, and its header holds its licence.
+install(FILES ${MISSTEP_DUKTAPE_SOURCE}/duktape.h TYPE DOC RENAME copyright-duktape)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)

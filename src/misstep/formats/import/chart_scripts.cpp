@@ -146,8 +146,8 @@ class Ownership {
     const std::vector<ScriptWord> words = script_words(script);
     for (std::size_t at = 0; at < words.size(); ++at) {
       if (words[at].kind != WordKind::kName) continue;
-      const std::string name(words[at].text);
-      const std::string field = at + 2 < words.size() ? name + "." + std::string(words[at + 2].text) : "";
+      std::string name(words[at].text);
+      std::string field = at + 2 < words.size() ? name + "." + std::string(words[at + 2].text) : "";
       if (field == "Math.random" || (field == "_event.data" && !own_event)) return field;
       if (name == "Date" || outside_.contains(name)) return name;
       const bool probed = at > 0 && words[at - 1].text == "typeof";

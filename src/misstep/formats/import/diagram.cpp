@@ -112,7 +112,7 @@ class LabelReader {
     if (action.starts_with("raise(") && action.ends_with(')')) action.remove_suffix(1);
     for (const std::string_view start : {"raise(", "raise ", "^"}) {
       if (!action.starts_with(start)) continue;
-      const std::string event = decode_entities(trim(action.substr(start.size())));
+      std::string event = decode_entities(trim(action.substr(start.size())));
       if (!event.empty() && events_.contains(event)) return event;
     }
     return std::nullopt;

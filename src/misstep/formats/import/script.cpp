@@ -178,16 +178,17 @@ std::string spell(const Tokens& tokens) {
 
 std::vector<std::string> conjuncts(std::string_view guard) {
   std::vector<std::string> parts;
-  const char* start = guard.data();
+  std::size_t start = 0;
   int depth = 0;
   for (const ScriptWord& word : script_words(guard)) {
     depth += int{is_among(word.text, {"(", "[", "{"})} - int{is_among(word.text, {")", "]", "}"})};
     if (depth == 0 && is_among(word.text, {"||", "or", "?", ","})) return {std::string(guard)};
     if (depth != 0 || !is_among(word.text, {"&&", "and"})) continue;
-    parts.emplace_back(trim({start, word.text.data()}));
-    start = word.text.data() + word.text.size();
+    const auto at = static_cast<std::size_t>(word.text.begin() - guard.begin());
+    parts.emplace_back(trim(guard.substr(start, at - start)));
+    start = at + word.text.size();
   }
-  parts.emplace_back(trim({start, guard.data() + guard.size()}));
+  parts.emplace_back(trim(guard.substr(start)));
   return parts;
 }
 

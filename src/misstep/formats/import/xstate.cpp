@@ -145,7 +145,8 @@ class XStateReader {
           .from = source, .line = json_.where(*each).line, .event = event, .local = true, .delay = delay};
       if (each->is_object()) read_options(*each, arrow);
       for (const Json* name : each->is_object() ? json_.list(*each, "target") : std::vector{each}) {
-        if (!name->is_null() && *name != "") arrow.to.push_back(target(*name, source, among));
+        if (!name->is_null() && !json_.text_of(*name, "target").empty())
+          arrow.to.push_back(target(*name, source, among));
       }
       if (!can_be_active_together(chart_, arrow.to))
         fail(*each, "several targets must lie in different regions");
