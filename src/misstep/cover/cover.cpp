@@ -97,13 +97,12 @@ Cover find_cover(Hierarchy hierarchy, const CoverOptions& options, const Budget&
   }
   if (options.flatten && hierarchy.size() > 1) hierarchy = single_module(flatten(hierarchy).model);
   const Goals goals(hierarchy, options.criterion);
-  const auto gap = [&](Id goal, Gap::Reason reason) { return goals.gap(goal, reason); };
   Cover result;
   if (hierarchy.size() > 1) {
-    result = result_of(cover_hierarchy(hierarchy, goals, options, budget), gap, options);
+    result = result_of(cover_hierarchy(hierarchy, goals, options, budget), goals, options);
   } else {
     Model& model = hierarchy.modules[0].model;
-    result = result_of(cover::cover_flat(model, own_origins(model), goals, options, budget), gap, options);
+    result = result_of(cover::cover_flat(model, own_origins(model), goals, options, budget), goals, options);
     result.model = std::move(model);
   }
   admit_cut_off(join(cut_off, ", "), result);

@@ -92,4 +92,9 @@ Cover result_of(Solution solution, const std::function<Gap(Id goal, Gap::Reason)
   return result;
 }
 
+Cover result_of(Solution solution, const Goals& goals, const CoverOptions& options) {
+  return result_of(
+      std::move(solution), [&](Id goal, Gap::Reason reason) { return goals.gap(goal, reason); }, options);
+}
+
 }  // namespace misstep::cover

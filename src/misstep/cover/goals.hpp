@@ -58,5 +58,6 @@ struct Solution {
 [[nodiscard]] Wishes wishes_of(const CoverOptions& options);
 [[nodiscard]] Cover result_of(Solution solution, const std::function<Gap(Id goal, Gap::Reason)>& gap,
                               const CoverOptions& options);
+[[nodiscard]] Cover result_of(Solution solution, const Goals& goals, const CoverOptions& options);
 
 }  // namespace misstep::cover
