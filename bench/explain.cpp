@@ -1,5 +1,5 @@
 // `misstep explain` on one long trace, from the file to the edits: beside `wc -w` on that file, and beside
-// OpenFst's composition and shortest path. Usage: bench_explain [wc|fst]. Needs GNU time.
+// OpenFst's composition and shortest path. Usage: bench_explain [wc|tables|fst]. Needs GNU time.
 
 #include <fmt/core.h>
 #include <sys/resource.h>
@@ -94,6 +94,40 @@ void beside_wc(Size size) {
              grouped(size.errors), ours, theirs, ours / theirs, bytes / size.events);
 }
 
+/// Two million rows with a time each. A thousand cases of five events are open at once, and one event in a
+/// thousand is wrong. `row` is a format for the case, the event, the day, the time of day and a clerk.
+void table_beside_wc(std::string_view title, const std::string& name, std::string text,
+                     std::string_view row) {
+  constexpr Id kRows = 2'000'000;
+  constexpr std::array kSteps{"create order", "check stock", "pay", "pack", "ship"};
+  Random random(1);
+  for (Id at = 0; at < kRows; ++at) {
+    const std::string clock = fmt::format("{:02}:{:02}:{:02}", at / 3600 % 24, at / 60 % 60, at % 60);
+    text += fmt::format(fmt::runtime(row), at / 5000 * 1000 + at % 1000,
+                        kSteps[random.chance(0.001) ? random.below(5) : at / 1000 % 5], 1 + at / 86'400,
+                        clock, at % 17);
+  }
+  const Files files;
+  const std::string log = files.add(name, text);
+  const std::string steps = R"("create order" "check stock" pay pack ship)";
+  const double ours =
+      fastest({misstep_program(), "explain", "--regex", steps, log, "--show", "0"}, kRounds).seconds;
+  const double theirs = fastest({"env", "LC_ALL=C", "wc", "-w", log}, kRounds).seconds;
+  fmt::print("| {} | {:.2f} s | {:.2f} s | {:.2f} |\n", title, ours, theirs, ours / theirs);
+}
+
+void tables_beside_wc() {
+  fmt::print("| Log | misstep | wc -w | Ratio |\n");
+  table_beside_wc("CSV, ISO times", "log.csv", "case,event,timestamp,resource\n",
+                  "order-{},{},2024-03-{:02}T{}Z,clerk {}\n");
+  table_beside_wc("CSV, quoted, date and time apart", "log.csv", "Case ID;Activity;Date;Time;Resource\r\n",
+                  "\"order-{}\";\"{}\";\"{:02}.03.2024\";\"{}\";\"clerk {}\"\r\n");
+  table_beside_wc(
+      "JSON lines", "log.jsonl", "",
+      R"({{"case":"order-{}","event":"{}","timestamp":"2024-03-{:02}T{}Z","resource":"clerk {}"}})"
+      "\n");
+}
+
 void beside_fst(Size size) {
   const Workload work(size);
   const Timed ours = fastest(work.command, kRounds);
@@ -118,7 +152,8 @@ void beside_fst(Size size) {
 int main(int argc, char** argv) {
   using misstep::Size;
   const std::string only = argc > 1 ? argv[1] : "";
-  if (only != "fst") {
+  if (only.empty() || only == "tables") misstep::tables_beside_wc();
+  if (only.empty() || only == "wc") {
     fmt::print("| Events | States | Errors | misstep | wc -w | Ratio | Bytes an event |\n");
     for (const Size size :
          {Size{10'000'000, 3, 100'000}, Size{10'000'000, 30, 0}, Size{10'000'000, 30, 1000},
@@ -126,7 +161,7 @@ int main(int argc, char** argv) {
       misstep::beside_wc(size);
     }
   }
-  if (only != "wc") {
+  if (only.empty() || only == "fst") {
     fmt::print("| Events | States | Errors | misstep | OpenFst, eager | OpenFst, lazy | Times as fast |\n");
     for (const Size size : {Size{1'000'000, 3, 10}, Size{100'000, 30, 1000}, Size{10'000, 300, 10}})
       misstep::beside_fst(size);

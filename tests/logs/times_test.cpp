@@ -3,7 +3,7 @@
 
 #include "logs/cases_of.hpp"
 #include "misstep/base/random.hpp"
-#include "misstep/formats/log/timestamp.hpp"
+#include "misstep/formats/log/packed_times.hpp"
 
 namespace misstep {
 namespace {
@@ -115,6 +115,42 @@ TEST(Times, KnowZonesByName) {
   EXPECT_EQ(seconds("2024-01-01 07:00 America/New_York"), seconds("2024-01-01 12:00"));
   EXPECT_FALSE(TimeReader("").read("2024-07-01 14:00 XYZT"));
   EXPECT_FALSE(TimeReader("").read("2024-07-01 14:00 Europe/Atlantis"));
+}
+
+TEST(Times, WithinOneHourAreThoseReadAfresh) {
+  Random random(1);
+  TimeReader reader("mdy");
+  for (int round = 0; round < 3000; ++round) {
+    const std::string text = fmt::format("3/{}/2024 {}:{:02}:{:02}{} {}", 4 + random.below(2),
+                                         11 + random.below(2), random.below(60), random.below(60),
+                                         random.chance(0.5) ? ".25" : "", random.chance(0.8) ? "AM" : "PM");
+    EXPECT_EQ(reader.read(text).value_or(Timestamp{}).key(kMonthFirst),
+              TimeReader("mdy").read(text).value_or(Timestamp{1}).key(kMonthFirst))
+        << text;
+  }
+}
+
+TEST(PackedTimes, GiveBackWhatWasPutIn) {
+  Random random(1);
+  PackedTimes packed;
+  std::vector<Timestamp> times{{INT64_MIN}, {INT64_MAX / 2}};
+  while (times.size() < 1000) {
+    const auto small = [&] {
+      return random.chance(0.5) ? 0 : static_cast<std::int32_t>(random.below(600)) - 300;
+    };
+    times.push_back({times.back().seconds + small(),
+                     static_cast<std::int32_t>(random.below(2) * random.below(1'000'000'000)), small(),
+                     small()});
+  }
+  for (const Timestamp& time : times) packed.push_back(time);
+  const auto keys = [](const Timestamp& time) {
+    return std::array{time.key(kDayFirst), time.key(kMonthFirst), time.key(kYearFirst)};
+  };
+  EXPECT_TRUE(std::ranges::equal(packed.unpacked(), times, {}, keys, keys));
+}
+
+TEST(Times, SortACaseWhoseRowsLieBetweenThoseOfAnother) {
+  EXPECT_EQ(cases_of("a.csv", "case,event,time\n1,b,5\n2,c,1\n1,a,2\n"), "1: a b; 2: c");
 }
 
 TEST(Times, ReadTheQuickWayAreThoseReadTheSlowWay) {

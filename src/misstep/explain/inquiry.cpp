@@ -38,7 +38,7 @@ Inquiry::Inquiry(Specification specification, Log log, bool ignore_unknown)
   const Location where{log_.files.front().path};
   const std::string cause =
       fmt::format("the log shares no event with {}. The log has: {}. The specification has: {}",
-                  specification_.name, list_some(found.all()), list_some(space->events().all()));
+                  specification_.name, list_some(found.all()), list_some(names.first(named_events())));
   if (space->other_event() == kNone) throw InputError(where, cause);
   notes_.push_back(where.file + ":1: " + cause);
 }

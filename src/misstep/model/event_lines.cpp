@@ -15,6 +15,7 @@ void EventLines::push_unusual(std::uint32_t line) {
   if (rest_.empty()) {
     const std::size_t whole_runs = offsets_.size() / kRun * kRun;
     for (std::size_t event = whole_runs; event < offsets_.size(); ++event) rest_.push_back((*this)[event]);
+    reserve_large(rest_, offsets_.capacity() - whole_runs);
     offsets_.resize(whole_runs);
   }
   rest_.push_back(line);

@@ -37,7 +37,7 @@ LogBuilder::LogBuilder(const LogOptions& options, bool several_files, const Budg
       times_(options.date_order),
       relay_([this](const LogRecord& record,
                     std::size_t line) { store(keyed_case(record.keys, place(line)), record, line); },
-             options.two_threads) {}
+             [this](std::string_view key) { return keyed_cases_.place_of(key); }, options.two_threads) {}
 
 LogBuilder::LogBuilder(const LogOptions& options, GrowingFile& file, LogListener& listener,
                        const Budget& budget)
@@ -154,31 +154,40 @@ std::string_view LogBuilder::joined_key(std::span<const std::string_view> keys) 
 Id LogBuilder::keyed_case(std::span<const std::string_view> keys, Place place) {
   if (keys.empty()) return file_case_ = file_case_ == kNone ? new_case("", place) : file_case_;
   const std::string_view key = joined_key(keys);
-  if (last_key_ == kNone || keys_[last_key_] != key) last_key_ = keys_.add(key);
+  if (follows()) {
+    const Id of =
+        keyed_cases_.number(key, cases_opened_ + 1, [&](Id known) -> auto& { return open_names_[known]; });
+    return of > cases_opened_ ? new_case(key, place) : of;
+  }
   const auto line = static_cast<std::uint32_t>(place);
-  if (follows()) return open_names_.try_emplace(last_key_, key).first->first;
-  if (last_key_ == keyed_cases_.size()) {
-    keyed_cases_.push_back(static_cast<Id>(log_.cases.size()));
-    reserve_large(log_.cases, log_.cases.size() + 1);
-    log_.cases.push_back({.name = std::string(key), .line = line});
-    std::ranges::replace(log_.cases.back().name, '\0', ',');
-  }
-  const Id of = keyed_cases_[last_key_];
-  if (several_files_ && !spans_files_ && log_.cases[of].line <= log_.file_of(line).lines_before) {
-    spans_files_ = true;
-    const Location here = log_.where(line);
-    log_.notes.push_back(
-        fmt::format("{}:{}: case {} goes on from {}; to keep files apart, give one at a time", here.file,
-                    here.line, excerpt(log_.cases[of].name), log_.where(log_.cases[of].line).file));
-  }
+  const auto fresh = static_cast<Id>(log_.cases.size());
+  const Id of = keyed_cases_.number(key, fresh, [&](Id known) -> auto& { return log_.cases[known].name; });
+  if (of == fresh) log_.cases.push_back({.name = std::string(key), .line = line});
+  if (several_files_ && !spans_files_ && log_.cases[of].line <= log_.file_of(line).lines_before)
+    note_case_of_two_files(of, line);
   return of;
+}
+
+void LogBuilder::note_case_of_two_files(Id of, std::uint32_t line) {
+  spans_files_ = true;
+  const Location here = log_.where(line);
+  log_.notes.push_back(fmt::format(
+      "{}:{}: case {} goes on from {}; to keep files apart, give one at a time", here.file, here.line,
+      excerpt(replace_all(log_.cases[of].name, {"\0", 1}, ",")), log_.where(log_.cases[of].line).file));
+}
+
+Id LogBuilder::event_named(std::string_view name) {
+  const Id fresh = log_.names.size();
+  const Id event = event_numbers_.number(name, fresh, [&](Id known) -> auto& { return log_.names[known]; });
+  return event == fresh ? log_.names.add(name) : event;
 }
 
 void LogBuilder::expect_events(std::size_t count) {
   if (several_files_ || follows()) return;
   reserve_large(log_.events, log_.events.size() + std::min(count, kMostGuessed));
   log_.lines.reserve(log_.events.capacity());
-  times_.reserve(log_.events.capacity());
+  if (log_.cases.size() > 1 && !log_.events.empty())
+    reserve_large(log_.cases, log_.events.capacity() / log_.events.size() * log_.cases.size());
   if (!case_of_.empty()) reserve_large(case_of_, log_.events.capacity());
 }
 
@@ -213,7 +222,7 @@ void LogBuilder::set_label(std::string_view label) {
 
 /// Whether an event with that `lifecycle:transition` is wanted.
 bool LogBuilder::keeps(std::string_view lifecycle) {
-  if (last_lifecycle_ != lifecycle) {
+  if (!last_lifecycle_ || !same_text(*last_lifecycle_, lifecycle)) {
     last_lifecycle_ = lifecycle;
     const std::string stage = lifecycle.empty() ? "complete" : lower(lifecycle);
     lifecycles_.add(stage);
@@ -232,9 +241,10 @@ void LogBuilder::use_times(const std::vector<TimeSource>& sources) {
 /// A record without an event only says that its case is there.
 void LogBuilder::store(Id of, const LogRecord& record, std::size_t line) {
   if (record.event.empty()) return;
+  const bool same_case = of == current_case_;
   add(of, event_named(record.event), line);
-  set_label(record.label);
-  times_.add(record.times, log_);
+  if (!record.label.empty()) set_label(record.label);
+  times_.add(record.times, log_, same_case);
   if (log_.events.size() % 1024 == 0) check();
 }
 
@@ -286,8 +296,8 @@ std::vector<Id> LogBuilder::order_of_events() {
   next.reserve(log_.cases.size());
   for (const Log::Case& each : log_.cases) next.push_back(each.first);
   for (Id event = 0; event < case_of_.size(); ++event) order[next[case_of_[event]]++] = event;
-  case_of_ = std::vector<Id>();
-  if (!times_.empty()) std::exchange(times_, TimeOrder("")).sort(log_, order);
+  const bool interleaved = !std::exchange(case_of_, {}).empty();
+  if (!times_.empty()) std::exchange(times_, TimeOrder("")).sort(log_, order, interleaved);
   return order;
 }
 
@@ -301,7 +311,10 @@ Log LogBuilder::finish() {
   }
   if (!log_.event_labels.empty()) log_.event_labels.resize(log_.events.size(), kNone);
   if (!log_.steps.empty()) log_.steps.resize(log_.names.size());
-  keys_ = {};
+  keyed_cases_ = {};
+  if (options_.cases.size() > 1) {
+    for (Log::Case& each : log_.cases) std::ranges::replace(each.name, '\0', ',');
+  }
   count_cases();
   if (case_of_.empty() && times_.empty()) return std::move(log_);
   if (const std::vector<Id> order = order_of_events(); !std::ranges::is_sorted(order)) {

@@ -7,6 +7,7 @@
 #include "misstep/formats/log/growing_file.hpp"
 #include "misstep/formats/log/log_file.hpp"
 #include "misstep/formats/log/record_relay.hpp"
+#include "misstep/formats/log/text_index.hpp"
 #include "misstep/formats/log/time_order.hpp"
 
 namespace misstep {
@@ -58,7 +59,7 @@ class LogBuilder {
   /// Makes room for `count` more events, so that the lists need not be copied as they grow.
   void expect_events(std::size_t count);
   [[nodiscard]] std::size_t events_in_file() const { return log_.events.size() - events_before_; }
-  Id event_named(std::string_view name) { return log_.names.add(name); }
+  Id event_named(std::string_view name);
   /// The event of a step of a recorded run.
   Id event_of_step(std::string_view input, std::string_view output);
   void add(Id of, Id event, Place place) {
@@ -85,6 +86,7 @@ class LogBuilder {
   [[nodiscard]] Location where(std::size_t line) const;
   [[nodiscard]] bool keeps(std::string_view lifecycle);
   [[nodiscard]] std::string_view joined_key(std::span<const std::string_view> keys);
+  void note_case_of_two_files(Id of, std::uint32_t line);
   void store(Id of, const LogRecord& record, std::size_t line);
   void pass_on(std::string_view key, std::string_view event, std::size_t line,
                std::optional<double> seconds = std::nullopt);
@@ -114,9 +116,8 @@ class LogBuilder {
   std::size_t lines_before_ = 0;
   std::size_t last_line_ = 0;
   std::size_t events_before_ = 0;
-  Names keys_;
-  std::vector<Id> keyed_cases_;
-  Id last_key_ = kNone;
+  TextIndex event_numbers_;
+  TextIndex keyed_cases_;  // until `finish`, the parts of their names are apart by a NUL
   std::string key_;
   Id file_case_ = kNone;
   bool spans_files_ = false;

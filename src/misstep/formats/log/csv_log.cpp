@@ -229,7 +229,7 @@ class CsvReader {
     if (!take_line(line, number)) return;
     if (!fields_) log_.fail(rows_->line(), "cannot find the columns: no row ends near the start of the file");
     const std::string_view event = (*rows_)[fields_->event()];
-    const bool may_be_header = !header_.empty() && event == header_[fields_->event()];
+    const bool may_be_header = !header_.empty() && same_text(event, header_[fields_->event()]);
     if (may_be_header && (rows_->line() == first_line_ || (header_.size() > 1 && rows_->cells() == header_)))
       return;
     if (event.empty())

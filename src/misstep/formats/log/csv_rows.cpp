@@ -12,7 +12,7 @@ std::string_view CsvRows::unquoted(std::string_view inside, std::size_t longest)
 }
 
 /// Sets the cells, and returns false if `text` ends inside quotes.
-bool CsvRows::cut(std::string_view text, bool in_quotes) {
+[[gnu::flatten]] bool CsvRows::cut(std::string_view text, bool in_quotes) {
   constexpr auto kNotFound = std::string_view::npos;
   cells_.clear();
   undoubled_.clear();

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "misstep/base/text.hpp"
+#include "misstep/formats/log/text_index.hpp"
 
 namespace misstep {
 
@@ -34,9 +34,7 @@ class CsvRows {
   [[nodiscard]] std::size_t size() const { return cells_.size(); }
   /// Empty past the end of a short row.
   [[nodiscard]] std::string_view operator[](std::size_t column) const {
-    if (column >= cells_.size()) return {};
-    const std::string_view cell = cells_[column];
-    return cell.empty() || (cell.front() > ' ' && cell.back() > ' ') ? cell : trim(cell);
+    return column < cells_.size() ? quick_trim(cells_[column]) : std::string_view{};
   }
   [[nodiscard]] std::vector<std::string> cells() const;
 

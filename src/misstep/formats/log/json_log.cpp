@@ -31,9 +31,10 @@ class JsonFields {
   [[nodiscard]] const std::vector<std::string>& names() const { return names_.all(); }
 
   /// Empty if the record lacks the field. Valid until the next record.
-  std::string_view text(std::size_t field) {
-    if (!values_[field] || values_[field]->is_null()) return {};
-    if (values_[field]->is_string()) return trim(values_[field]->get_string().value_unsafe());
+  [[gnu::flatten]] std::string_view text(std::size_t field) {
+    if (!values_[field]) return {};
+    if (std::string_view text; values_[field]->get(text) == simdjson::SUCCESS) return quick_trim(text);
+    if (values_[field]->is_null()) return {};
     if (values_[field]->is_int64())
       return texts_[field] = std::to_string(values_[field]->get_int64().value_unsafe());
     return texts_[field] = simdjson::minify(*values_[field]);
@@ -55,7 +56,7 @@ class JsonFields {
 
   /// As a rule a record has the same fields as the one before it, in the same order.
   void take_value(std::string_view name, element value) {
-    if (taken_ == present_.size() || names_[present_[taken_]] != name) {
+    if (taken_ == present_.size() || !same_text(names_[present_[taken_]], name)) {
       present_.resize(std::max(present_.size(), taken_ + 1));
       present_[taken_] = names_.add(name);
       values_.resize(names_.size());

@@ -24,7 +24,11 @@ class RecordRelay {
  public:
   using Take = std::function<void(const LogRecord&, std::size_t line)>;
 
-  RecordRelay(Take take, bool two_threads) : take_(std::move(take)), two_threads_(two_threads) {}
+  /// The memory that `Take` will need for a record with this first key. It is fetched a few records ahead.
+  using Locate = std::function<const void*(std::string_view key)>;
+
+  RecordRelay(Take take, Locate locate, bool two_threads)
+      : take_(std::move(take)), locate_(std::move(locate)), two_threads_(two_threads) {}
 
   /// Leaves out the lifecycle. Both throw what `take` threw for an earlier record.
   void push(const LogRecord& record, std::size_t line);
@@ -41,6 +45,7 @@ class RecordRelay {
   void take_all(Batch& batch) const;
 
   Take take_;
+  Locate locate_;
   bool two_threads_;
   Batch filling_;
   Batch taken_;

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
-#include "misstep/base/large_vector.hpp"
 #include "misstep/base/text.hpp"
 
 namespace misstep {
@@ -42,9 +42,28 @@ void refuse_wrapped(const Log& log, const Log::Case& of, std::span<const Id> eve
 }  // namespace
 
 void TimeOrder::Column::fill_up(std::size_t events) {
-  if (times.size() >= events) return;
-  first_gap = std::min(first_gap, static_cast<Id>(times.size()));
-  times.resize(events, {kNoSeconds});
+  while (packed.size() < events) {
+    first_gap = std::min(first_gap, static_cast<Id>(packed.size()));
+    packed.push_back({kNoSeconds});
+  }
+}
+
+[[gnu::flatten]] inline void TimeOrder::Column::compare(const Timestamp& above, const Timestamp& time,
+                                                        bool same_case) {
+  if (above.days_if_month_first == time.days_if_month_first &&
+      above.days_if_year_first == time.days_if_year_first && above.key(kDayFirst) <= time.key(kDayFirst))
+    return;
+  for (const DateOrder reading : {kDayFirst, kMonthFirst, kYearFirst}) {
+    if (above.key(reading) <= time.key(reading)) continue;
+    falls[reading] = true;
+    falls_within_case[reading] |= same_case;
+  }
+}
+
+bool TimeOrder::Column::is_in_order(bool interleaved) const {
+  return first_gap == kNone && std::ranges::none_of(readings, [&](DateOrder reading) {
+           return (interleaved ? falls : falls_within_case)[reading];
+         });
 }
 
 Id TimeOrder::Column::first_too_early(std::span<const Id> events, DateOrder reading) const {
@@ -62,17 +81,14 @@ void TimeOrder::use(const std::vector<TimeSource>& sources) {
     columns_.push_back({sources[at], TimeReader(date_order_)});
 }
 
-void TimeOrder::reserve(std::size_t events) {
-  for (Column& column : columns_) reserve_large(column.times, events);
-}
-
-void TimeOrder::add(std::span<const std::string_view> texts, const Log& log) {
+void TimeOrder::add(std::span<const std::string_view> texts, const Log& log, bool same_case) {
   const auto event = static_cast<Id>(log.events.size() - 1);
   for (std::size_t at = 0; at < texts.size(); ++at) {
     Column& column = columns_[at];
     if (const std::optional<Timestamp> time = column.reader.read(texts[at])) {
+      if (event > 0) column.compare(column.packed.back(), *time, same_case);
       column.fill_up(event);
-      column.times.push_back(*time);
+      column.packed.push_back(*time);
     } else if (column.source.trust == Trust::kGiven) {
       refuse_time(log.where(log.lines[event]), texts[at]);
     } else if (!texts[at].empty() && column.first_unreadable == kNone) {
@@ -172,8 +188,11 @@ void TimeOrder::check_case(const Log& log, const Log::Case& of, std::span<const 
   }
 }
 
-void TimeOrder::sort(Log& log, std::span<Id> order) {
+void TimeOrder::sort(Log& log, std::span<Id> order, bool interleaved) {
   choose_sorting(log);
+  if (std::ranges::all_of(columns_, [&](const Column& column) { return column.is_in_order(interleaved); }))
+    return;
+  for (Column& column : columns_) column.times = std::exchange(column.packed, {}).unpacked();
   std::uint64_t changed = 0;
   for (const Log::Case& of : log.cases) {
     const std::span<Id> events = order.subspan(of.first, of.size);

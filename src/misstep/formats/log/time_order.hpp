@@ -1,12 +1,13 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "misstep/formats/log/timestamp.hpp"
+#include "misstep/formats/log/packed_times.hpp"
 #include "misstep/model/log.hpp"
 
 namespace misstep {
@@ -31,27 +32,34 @@ class TimeOrder {
 
   /// Says what the times are that `add` gets from now on.
   void use(const std::vector<TimeSource>& sources);
-  void reserve(std::size_t events);
-  /// Takes the times of the last event of `log`.
-  void add(std::span<const std::string_view> texts, const Log& log);
+  /// Takes the times of the last event of `log`, which may be of the `same_case` as the one before it.
+  void add(std::span<const std::string_view> texts, const Log& log, bool same_case);
   /// For a log that is not kept: the time of the first source in seconds, if it has only one reading.
   [[nodiscard]] std::optional<double> seconds(std::span<const std::string_view> texts, const Location& where);
 
   [[nodiscard]] bool empty() const { return columns_.empty(); }
   /// Sorts each case's stretch of `order`, which lists the events of `log` case by case. It is stable.
-  void sort(Log& log, std::span<Id> order);
+  /// `interleaved` says that some case is not in one piece in the file.
+  void sort(Log& log, std::span<Id> order, bool interleaved);
 
  private:
   struct Column {
     TimeSource source;
     TimeReader reader;
-    std::vector<Timestamp> times;  // by event
+    PackedTimes packed;            // by event
+    std::vector<Timestamp> times;  // the same, once they are needed
+    // By reading of the dates: whether a time is before that of the event above it, in any case or in its
+    // own.
+    std::array<bool, 3> falls{};
+    std::array<bool, 3> falls_within_case{};
     std::vector<DateOrder> readings;
     Id first_gap = kNone;    // the first event without a time
     std::string unreadable;  // the first text that is no time
     Id first_unreadable = kNone;
 
+    void compare(const Timestamp& above, const Timestamp& time, bool same_case);
     void fill_up(std::size_t events);
+    [[nodiscard]] bool is_in_order(bool interleaved) const;
     /// Of `events`, the first whose time is before an earlier one's; or `kNone`.
     [[nodiscard]] Id first_too_early(std::span<const Id> events, DateOrder reading) const;
   };

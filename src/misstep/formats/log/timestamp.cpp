@@ -45,7 +45,7 @@ std::int32_t take_fraction(std::string_view& text) {
   return nanoseconds;
 }
 
-std::optional<Timestamp> read_number(std::string_view text) {
+[[gnu::flatten]] std::optional<Timestamp> read_number(std::string_view text) {
   if (text.find(':') != std::string_view::npos) return std::nullopt;
   std::string_view rest = text;
   const auto whole = parse_integer(take_digits(rest));
@@ -78,8 +78,9 @@ struct Parts {
   int seconds = 0;  // past the hour
   std::int32_t nanoseconds = 0;
   std::optional<int> offset;  // from UTC, in seconds
-  std::string_view zone;      // its name, which counts if there is no offset
-  bool after_clock = false;   // no part of the date has come since, so a sign begins an offset
+  std::string_view from_minutes;
+  std::string_view zone;     // its name, which counts if there is no offset
+  bool after_clock = false;  // no part of the date has come since, so a sign begins an offset
 
   bool read(std::string_view text) {
     // JavaScript ends a time with the long name of its zone, in parentheses.
@@ -107,6 +108,7 @@ struct Parts {
     after_clock = false;
     if (digits.size() <= 2 && text.starts_with(':') && !has_time_of_day()) {
       eat(text, ":");
+      from_minutes = text;
       const std::string_view minute = take_digits(text);
       return read_clock(digits, minute, eat(text, ":") ? take_digits(text) : "0", text);
     }
@@ -196,8 +198,16 @@ std::optional<std::int32_t> plain_day(const Parts& parts) {
                            : day_number(third, value_of(second), first);
 }
 
+/// Takes "59:59", with any fraction.
+std::optional<Timestamp> take_minutes(std::string_view& text) {
+  const std::string_view minute = take_digits(text);
+  const std::string_view second = eat(text, ":") ? take_digits(text) : "";
+  if (minute.size() != 2 || second.size() != 2 || minute[0] > '5' || second[0] > '5') return std::nullopt;
+  return Timestamp{60 * value_of(minute) + value_of(second), take_fraction(text)};
+}
+
 /// The quick way for what programs write: "2024-03-04T09:00:00", with any fraction, and "Z" or "+01:00".
-std::optional<Timestamp> read_rfc_3339(std::string_view text) {
+[[gnu::flatten]] std::optional<Timestamp> read_rfc_3339(std::string_view text) {
   if (text.size() < 19 || text[4] != '-' || text[7] != '-' || (text[10] != 'T' && text[10] != ' ') ||
       text[13] != ':' || text[16] != ':')
     return std::nullopt;
@@ -263,6 +273,22 @@ std::optional<Timestamp> TimeReader::read_date(const std::array<std::string_view
 
 std::optional<Timestamp> TimeReader::read(std::string_view text) {
   if (const auto time = read_rfc_3339(text)) return time;
+  if (const auto time = read_in_hour(text)) return time;
+  return read_slowly(text);
+}
+
+[[gnu::flatten]] std::optional<Timestamp> TimeReader::read_in_hour(std::string_view text) const {
+  if (hour_.before.empty() || !text.starts_with(hour_.before)) return std::nullopt;
+  text.remove_prefix(hour_.before.size());
+  const auto past = take_minutes(text);
+  if (!past || text != hour_.after) return std::nullopt;
+  Timestamp time = hour_.start;
+  time.seconds += past->seconds;
+  time.nanoseconds = past->nanoseconds;
+  return time;
+}
+
+std::optional<Timestamp> TimeReader::read_slowly(std::string_view text) {
   if (const auto number = read_number(text)) return number;
   Parts parts;
   if (!parts.read(text)) return std::nullopt;
@@ -284,6 +310,15 @@ std::optional<Timestamp> TimeReader::read(std::string_view text) {
     if (!parts.offset) return std::nullopt;
   }
   time->seconds -= parts.offset.value_or(0);
+  if (!parts.from_minutes.empty()) {
+    std::string_view rest = parts.from_minutes;
+    if (const auto past = take_minutes(rest)) {
+      hour_.before = text.substr(0, text.size() - parts.from_minutes.size());
+      hour_.after = rest;
+      hour_.start = *time;
+      hour_.start.seconds -= past->seconds;
+    }
+  }
   return time;
 }
 

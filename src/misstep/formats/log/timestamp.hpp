@@ -58,10 +58,21 @@ class TimeReader {
     std::int32_t last_day = INT32_MIN;
   };
 
+  /// The last time that took long to read, without its minutes and seconds. The next is often in the same
+  /// hour.
+  struct Hour {
+    std::string before;
+    std::string after;
+    Timestamp start;
+  };
+
+  [[nodiscard]] std::optional<Timestamp> read_in_hour(std::string_view text) const;
+  std::optional<Timestamp> read_slowly(std::string_view text);
   std::optional<Timestamp> read_date(const std::array<std::string_view, 3>& numbers);
 
   std::array<Reading, 3> readings_;  // by order
   TimeZones zones_;
+  Hour hour_;
   std::string example_;
   std::int64_t period_ = 0;
 };
