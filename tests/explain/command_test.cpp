@@ -150,7 +150,7 @@ TEST(ExplainCommand, GivesNoPassThatRestsOnAMistypedName) {
   }
   const Outcome clean = run("G !error & G !phase2");
   EXPECT_EQ(clean.status, 0);
-  EXPECT_THAT(clean.out, HasSubstr("The formula names events that the log never has: error, phase2"));
+  EXPECT_THAT(clean.out, HasSubstr("Never in the log: error, phase2"));
   EXPECT_EQ(explain_trace("open close?", "open Close Close", {"--ignore-unknown"}).status, 2);
 }
 

@@ -47,8 +47,11 @@ TEST(SparseErrors, IsAsCheapAsDijkstraAndBreaksTiesAsTheTableDoes) {
     const Model model = sparse_acceptor(1 + random.below(20), 2 + random.below(6), random);
     ModelSpace space(model, Match::kInputs);
     EditRules rules = oracle::random_rules(random);
-    for (std::optional<Cost>& price : rules.prices)
-      price = price ? std::optional<Cost>(1 + seed % 2) : std::nullopt;
+    if (seed % 4 == 1) {
+      rules.event_prices.assign(2, rules.prices);
+      for (std::optional<Cost>& price : rules.event_prices[1])
+        price = price ? std::optional<Cost>(3) : std::nullopt;
+    }
     const auto automaton = Automaton::expand(space, 100, Budget());
     ASSERT_TRUE(SparseErrors::suits(*automaton, rules));
     const Word trace = spoiled_walk(*automaton, seed % 100 == 0 ? 6000 : random.below(100),

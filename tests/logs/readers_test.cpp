@@ -81,6 +81,7 @@ TEST(CsvLog, LetsNoStrayQuoteSwallowRows) {
     EXPECT_THAT(cases_of("a.csv", text), HasSubstr("a.csv:2: a quote in this row is still open in line 3"));
     EXPECT_EQ(cases_of("a.csv", text, {.quotes = false}), "1: a b c");
   }
+  EXPECT_EQ(cases_of("a.csv", "note,case,event\n\"two\nlines\",1,a\n"), "1: a");
   EXPECT_EQ(cases_of("a.csv", "case,event,note\n1,a,\"x\n1,b,y\"\n", {.quotes = true}), "1: a");
   EXPECT_EQ(
       cases_of("a.csv", "case,event,note\n1,a,\"Hello,\nthanks, bye, Bo\"\n1,b,5\" inch\n1,c,\"5\" inch\n"),

@@ -62,6 +62,8 @@ TEST(Times, AreFoundUnderTheNamesThatExportsGiveThem) {
 
 TEST(Times, AreNotTakenFromDurationsOrDeadlines) {
   EXPECT_EQ(order_under("response_time", "0.9", "0.2"), "1: b a");
+  EXPECT_EQ(order_under("candidate", "1709542801", "1709542800"), "1: b a");
+  EXPECT_EQ(order_under("timestamp;shift", "2024-03-05 00:00;08:00", "2024-03-04 09:00;08:00"), "1: a b");
   EXPECT_EQ(order_under("duration", "00:05:00", "00:01:00"), "1: b a");
   EXPECT_EQ(order_under("due_date", "2024-03-05", "2024-03-04"), "1: b a");
   EXPECT_EQ(order_under("time;due_date", "2;2024-03-04", "1;2024-03-05"), "1: a b");

@@ -118,6 +118,7 @@ class Watch final : public LogListener {
   FollowedCases run() {
     try {
       if (follow_log(path_, options_.reading, *this, budget_)) {
+        if (options_.ignore_unknown) refuse_foreign_log();
         while (!open_.empty()) close(open_.begin(), Kind::kUnfinished);
       }
     } catch (const OutOfBudget&) {
@@ -134,9 +135,14 @@ class Watch final : public LogListener {
     ++result_.events;
     if (options_.expire) advance_clock(arrival.seconds);
     const Id event = number_of(arrival);
-    if (event == kNone) return;
+    if (event == kNone && !index_.contains(arrival.key) && finished_.find(arrival.key) != nullptr) return;
     const auto of = case_of(arrival.key);
     of->heard = clock_;
+    if (event != kNone || of->last_event.empty()) {
+      of->last_event = arrival.event;
+      of->last_line = arrival.line;
+    }
+    if (event == kNone) return;
     if (arrival.seconds && *arrival.seconds < std::exchange(of->time, *arrival.seconds))
       give_up(
           *of, arrival.line,
@@ -215,8 +221,6 @@ class Watch final : public LogListener {
   }
 
   void step(Position of, Id event, const Arrival& arrival) {
-    of->last_event = arrival.event;
-    of->last_line = arrival.line;
     try {
       const Id next = of->set == kNone ? kNone : states_->subsets().after(of->set, event);
       const Outlook outlook = states_->outlook(next, budget_);
@@ -293,19 +297,21 @@ class Watch final : public LogListener {
       throw OutOfBudget("the states of the specification outgrow the memory");
   }
 
+  void refuse_foreign_log() const {
+    if (specification_.formula() != nullptr || std::ranges::count(occurs_, true) > 0) return;
+    throw InputError({path_}, fmt::format("the log shares no event with {}. The log has: {}",
+                                          specification_.name, list_some(strange_.all())));
+  }
+
   void refuse_vacuous_pass() const {
-    if (!states_) return;
-    const bool is_formula = specification_.formula() != nullptr;
+    refuse_foreign_log();
+    if (!states_ || options_.allow_absent) return;
     std::vector<std::string> absent;
     for (Id event = 0; event < occurs_.size(); ++event) {
       if (!occurs_[event] && event != states_->space().other_event())
         absent.push_back(states_->space().events()[event]);
     }
-    if (!is_formula && absent.size() == occurs_.size()) {
-      throw InputError({path_}, fmt::format("the log shares no event with {}. The log has: {}",
-                                            specification_.name, list_some(strange_.all())));
-    }
-    if (!options_.allow_absent) refuse_near_misses(near_misses(absent, strange_.all(), is_formula), path_);
+    refuse_near_misses(near_misses(absent, strange_.all(), specification_.formula() != nullptr), path_);
   }
 
   const Specification& specification_;

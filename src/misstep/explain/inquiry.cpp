@@ -34,6 +34,10 @@ Inquiry::Inquiry(Specification specification, Log log, bool ignore_unknown)
                                  log_.files.front().path, list_some(misses)));
   }
   const bool shares_event = events().size() < known_ + found.size();
+  if (shares_event && !absent_.empty()) {
+    notes_.push_back(fmt::format("{}:1: the formula names events that the log never has: {}",
+                                 log_.files.front().path, list_some(absent_)));
+  }
   if (shares_event || found.empty()) return;
   const Location where{log_.files.front().path};
   const std::string cause =

@@ -232,8 +232,8 @@ std::string totals_text(const Inquiry& inquiry, const ExplainedCases& result) {
   if (result.undecided > 0) text += fmt::format("; {} undecided", grouped(result.undecided));
   if (result.distance) text += "; " + cost_text(*result.distance, result.optimal, result.lower_bound);
   text += fmt::format("; fitness {:.3f}\n", rounded_fitness(result.fitness));
-  if (!inquiry.absent_events().empty())
-    text += "The formula names events that the log never has: " + list_some(inquiry.absent_events()) + "\n";
+  if (result.verdict == Conformance::kConforms && !inquiry.absent_events().empty())
+    text += "Never in the log: " + list_some(inquiry.absent_events()) + "\n";
   if (result.optimal) return text;
   text += fmt::format("Not proved: {}.\n", kRaiseLimits);
   return inquiry.specification().net() == nullptr ? text : text + "The net is unbounded or very large.\n";

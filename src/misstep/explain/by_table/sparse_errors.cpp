@@ -1,6 +1,7 @@
 #include "misstep/explain/by_table/sparse_errors.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -12,15 +13,22 @@ constexpr std::size_t kMostCells = std::size_t{1} << 24;
 constexpr std::uint64_t kWorkPerEvent = 20;
 constexpr std::uint64_t kWorkPerMove = 50;
 
+std::size_t event_numbers(const Automaton& automaton, const EditRules& rules) {
+  return std::max<std::size_t>(automaton.events().size() + 1, rules.event_prices.size());
+}
+
+Cost common_divisor(const EditRules& rules) {
+  Cost divisor = 0;
+  for (Id event = 0; event <= rules.event_prices.size(); ++event) {
+    for (const EditOp op : rules.prefer) divisor = std::gcd(divisor, rules.price(op, event).value_or(0));
+  }
+  return std::max<Cost>(divisor, 1);
+}
+
 }  // namespace
 
 bool SparseErrors::suits(const Automaton& automaton, const EditRules& rules) {
-  const std::optional<Cost> dearest = std::ranges::max(rules.prices);
-  const bool one_price = rules.event_prices.empty() && std::ranges::all_of(rules.prices, [&](auto price) {
-                           return !price || price == dearest;
-                         });
-  if (!one_price || std::size_t{automaton.size()} * (automaton.events().size() + 1) > kMostCells)
-    return false;
+  if (automaton.size() * event_numbers(automaton, rules) > kMostCells) return false;
   Word last_source(automaton.events().size(), kNone);
   for (State state = 0; state < automaton.size(); ++state) {
     for (const StateSpace::Move& move : automaton.out(state)) {
@@ -33,8 +41,8 @@ bool SparseErrors::suits(const Automaton& automaton, const EditRules& rules) {
 SparseErrors::SparseErrors(const Automaton& automaton, const EditRules& rules)
     : automaton_(automaton),
       rules_(rules),
-      price_(std::ranges::max(rules.prices).value_or(1)),
-      width_(automaton.events().size() + 1),
+      unit_(common_divisor(rules)),
+      width_(event_numbers(automaton, rules)),
       next_(automaton.size() * width_, kNone),
       sources_(automaton.size()),
       targets_(width_),
@@ -95,12 +103,12 @@ void SparseErrors::narrow(Id event) {
 State SparseErrors::recover() {
   possible_.clear();
   for (++at_;;) {
-    if (possible_.empty()) floors_.push_back({floors_.back().edits + 1});
+    if (possible_.empty()) floors_.push_back({floors_.back().cost + 1});
     place(at_) = {kNone, last_floor()};
     if (at_ == trace_.size() || worn_out()) return kNone;
     if (possible_.size() != 1) {
       narrow(trace_[at_++]);
-    } else if (connect(possible_, floors_.back().edits)) {
+    } else if (connect(possible_, floors_.back().cost)) {
       return possible_[0];
     } else {
       possible_.clear();
@@ -111,13 +119,17 @@ State SparseErrors::recover() {
 inline void SparseErrors::offer(std::vector<Tail>& tails, std::size_t at, Tail tail,
                                 const std::optional<Edit>& edit) {
   const Place known = place(at);
-  const Id before = floors_[known.floor].edits + (known.state != kNone && known.state != tail.state ? 1 : 0);
-  if (edit) ++tail.edits;
-  if (before + tail.edits > allowed_ || (edit && !rules_.price(edit->op))) return;
-  if (edit) tail.tie = tail.tie.after(edit->op, trace_.size() - edit->at, rules_);
+  const Id before = floors_[known.floor].cost + (known.state != kNone && known.state != tail.state ? 1 : 0);
+  if (before + tail.cost + (edit ? 1 : 0) > allowed_) return;
+  if (edit) {
+    if (!rules_.price(edit->op)) return;
+    tail.cost += price_of(*edit, trace_, rules_) / unit_;
+    if (before + tail.cost > allowed_) return;
+    tail.tie = tail.tie.after(edit->op, trace_.size() - edit->at, rules_);
+  }
   Id& best = best_tail_[tail.state];
   if (best < tails.size() && tails[best].state == tail.state) {
-    if (std::tie(tails[best].edits, tails[best].tie) <= std::tie(tail.edits, tail.tie)) return;
+    if (std::tie(tails[best].cost, tails[best].tie) <= std::tie(tail.cost, tail.tie)) return;
     tails[best].state = kNone;
   }
   if (edit) links_.push_back({*edit, std::exchange(tail.first_edit, static_cast<Id>(links_.size()))});
@@ -128,9 +140,9 @@ inline void SparseErrors::offer(std::vector<Tail>& tails, std::size_t at, Tail t
 /// Extends `tail` back over the event at `at`.
 void SparseErrors::step_back(std::size_t at, const Tail& tail) {
   const Id event = trace_[at];
-  const bool may_edit = floors_[place(at).floor].edits + tail.edits < allowed_;
+  const bool may_edit = floors_[place(at).floor].cost + tail.cost < allowed_;
   for (const Source source : sources_[tail.state]) {
-    const Tail longer{source.state, tail.edits, tail.first_edit, tail.tie};
+    const Tail longer{source.state, tail.cost, tail.first_edit, tail.tie};
     if (source.event == event) {
       offer(earlier_, at, longer, std::nullopt);
     } else if (may_edit) {
@@ -140,10 +152,10 @@ void SparseErrors::step_back(std::size_t at, const Tail& tail) {
   if (may_edit) offer(earlier_, at, tail, Edit{EditOp::kDelete, static_cast<Id>(at), event});
 }
 
-/// Whether a run with that many `edits` gets to one of `ends` here. If so, the best one becomes the last
+/// Whether a run of that `cost` gets to one of `ends` here. If so, the best one becomes the last
 /// floor.
-bool SparseErrors::connect(std::span<const State> ends, Id edits) {
-  allowed_ = edits;
+bool SparseErrors::connect(std::span<const State> ends, Id cost) {
+  allowed_ = cost;
   tails_.clear();
   links_.clear();
   for (const State end : ends) offer(tails_, at_, {end, 0, kNone, {}}, std::nullopt);
@@ -158,11 +170,11 @@ bool SparseErrors::connect(std::span<const State> ends, Id edits) {
       if (tail.state == place(at).state) {
         const Tie tie{floor.tie.rank + tail.tie.rank, floor.tie.earliness + tail.tie.earliness};
         if (best && best->tie <= tie) continue;
-        best = {edits, floor.run, tie};
+        best = {cost, floor.run, tie};
         best_edits = tail.first_edit;
-      } else if (floor.edits + tail.edits < edits) {
+      } else if (floor.cost + tail.cost < cost) {
         for (const Source source : sources_[tail.state]) {
-          offer(tails_, at, {source.state, tail.edits, tail.first_edit, tail.tie},
+          offer(tails_, at, {source.state, tail.cost, tail.first_edit, tail.tie},
                 Edit{EditOp::kInsert, static_cast<Id>(at), source.event});
         }
       }
@@ -184,7 +196,7 @@ bool SparseErrors::connect(std::span<const State> ends, Id edits) {
 }
 
 Explanation SparseErrors::explanation() const {
-  Explanation found = trail_.explanation(floors_.back().run, std::uint64_t{floors_.back().edits} * price_);
+  Explanation found = trail_.explanation(floors_.back().run, std::uint64_t{floors_.back().cost} * unit_);
   if (!automaton_.has_inputs()) return found;
   State state = 0;
   for (const Id event : corrected(trace_, found.edits)) {
@@ -204,16 +216,16 @@ std::optional<Explanation> SparseErrors::explain(WordView trace, std::uint64_t& 
   trail_ = {};
   State state = walk(0);
   while (at_ < trace.size() && !worn_out()) {
-    lower_bound = (std::uint64_t{floors_.back().edits} + 1) * price_;
+    lower_bound = (std::uint64_t{floors_.back().cost} + 1) * unit_;
     budget.check();
     state = recover();
     if (state != kNone) state = walk(state);
   }
   if (state != kNone && at_ == trace.size() && automaton_.may_end(state, rules_.prefix)) return explanation();
-  for (Id edits = floors_.back().edits + (state == kNone ? 0 : 1); !worn_out(); ++edits) {
-    lower_bound = std::uint64_t{edits} * price_;
+  for (Id cost = floors_.back().cost + (state == kNone ? 0 : 1); !worn_out(); ++cost) {
+    lower_bound = std::uint64_t{cost} * unit_;
     budget.check();
-    if (connect(ends_, edits)) return explanation();
+    if (connect(ends_, cost)) return explanation();
     ++work_;
   }
   return std::nullopt;

@@ -9,7 +9,7 @@
 
 namespace misstep {
 
-/// The search for a deterministic automaton and edits of one price, when errors are far apart.
+/// The search for a deterministic automaton, when errors are far apart.
 ///
 /// It walks the automaton. After an event that has no move, it follows all states at once until only one is
 /// left, and looks backwards from there for the edits that lead to it. Each failed walk proves one more edit
@@ -29,10 +29,10 @@ class SparseErrors {
                                                    const Budget& budget);
 
  private:
-  /// What is known at a place in the trace: every run needs `edits` to get there. If the place has a state,
-  /// `run` gets to it with that many, and every other state needs more.
+  /// What is known at a place in the trace: every run that gets there has at least this `cost`. If the place
+  /// has a state, `run` gets to it for that much, and every other state costs more.
   struct Floor {
-    Id edits = 0;
+    Id cost = 0;
     Id run = kNone;
     Tie tie;
   };
@@ -43,7 +43,7 @@ class SparseErrors {
   /// The end of a run, from a state at the place in hand.
   struct Tail {
     State state;
-    Id edits;
+    Id cost;
     Id first_edit;  ///< in `links_`
     Tie tie;
   };
@@ -65,14 +65,14 @@ class SparseErrors {
   [[nodiscard]] State walk(State state);
   [[nodiscard]] State recover();
   void narrow(Id event);
-  [[nodiscard]] bool connect(std::span<const State> ends, Id edits);
+  [[nodiscard]] bool connect(std::span<const State> ends, Id cost);
   void offer(std::vector<Tail>& tails, std::size_t at, Tail tail, const std::optional<Edit>& edit);
   void step_back(std::size_t at, const Tail& tail);
   [[nodiscard]] Explanation explanation() const;
 
   const Automaton& automaton_;
   const EditRules& rules_;
-  Cost price_;
+  Cost unit_;  // in which costs are counted: the greatest that divides all prices
   std::size_t width_;
   std::vector<State> next_;                   // by state and event
   std::vector<std::vector<Source>> sources_;  // by state

@@ -191,24 +191,25 @@ class CsvReader {
                           problem));
   }
 
-  /// Whether `line` would be a row like the others if no quote were open. Prose has a blank after its commas.
-  [[nodiscard]] bool looks_like_row(std::string_view line) const {
-    const std::string_view first = rows_->lines().substr(0, rows_->lines().find('\n'));
-    const std::string as_in_prose{rows_->separator(), ' '};
+  /// Whether `line` would be a row like the others if a quote without a partner were plain text.
+  [[nodiscard]] bool looks_like_row(std::string_view line, bool may_be_prose) const {
     CsvRows row(rows_->separator(), std::ranges::count(line, '"') % 2 == 0);
-    if (!fields_ || !row.feed(line, 0) || row.unfinished()) return false;
+    if (!fields_ || !row.feed(line, 0)) return false;
     const std::string_view event = row[fields_->event()];
     const bool has_key =
         std::ranges::all_of(fields_->keys(), [&](std::size_t key) { return key < row.size(); });
     if (has_key && options_.expected.find(event) != kNone) return true;
-    return width_ > 1 && row.size() == width_ && !event.empty() &&
-           (line.find(as_in_prose) == std::string_view::npos ||
-            first.substr(0, first.find('"')).find(as_in_prose) != std::string_view::npos);
+    return !may_be_prose && width_ > 1 && row.size() >= width_ && !event.empty();
+  }
+
+  [[nodiscard]] bool has_blank_after_separator(std::string_view text) const {
+    return text.find(std::string{rows_->separator(), ' '}) != std::string_view::npos;
   }
 
   /// Whether a row is whole. A cell may run over several lines, but a stray quote must not swallow rows.
   bool take_line(std::string_view line, std::size_t number) {
-    if (rows_->unfinished() && !options_.quotes && looks_like_row(line)) {
+    if (rows_->unfinished() && may_be_stray_ &&
+        looks_like_row(line, !blanks_in_rows_ && has_blank_after_separator(line))) {
       log_.fail(rows_->line(),
                 fmt::format(
                     "a quote in this row is still open in line {}, which looks like a row; mend it, or give "
@@ -216,6 +217,10 @@ class CsvReader {
                     number));
     }
     if (!rows_->feed(line, number)) {
+      if (rows_->unfinished() && rows_->line() == number) {
+        may_be_stray_ = !options_.quotes && looks_like_row(line, false);
+        blanks_in_rows_ = has_blank_after_separator(line.substr(0, line.find('"')));
+      }
       if (rows_->lines().size() > LineReader::kMaxLine)
         refuse_quote(fmt::format("is not closed within {} MiB", LineReader::kMaxLine >> 20));
       return false;
@@ -250,6 +255,8 @@ class CsvReader {
   std::size_t first_line_ = 1;
   std::uint64_t skipped_ = 0;
   std::size_t width_ = 0;
+  bool may_be_stray_ = false;    // the open quote is in a line that is a whole row without it
+  bool blanks_in_rows_ = false;  // after separators, which otherwise tells prose from rows
   std::optional<Fields> fields_;
 };
 

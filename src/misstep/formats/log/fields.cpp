@@ -102,7 +102,9 @@ void Fields::start(const std::vector<std::string>& values) {
 bool has_case(const LogRecord& record, const LogBuilder& log, std::size_t line) {
   if (record.keys.empty() || !std::ranges::all_of(record.keys, &std::string_view::empty)) return true;
   if (log.options().expected.find(record.event) == kNone) return false;
-  log.fail(line, fmt::format("the event {} has no case", excerpt(record.event)));
+  log.fail(line,
+           fmt::format("the event {} has no case; fill it in, or name another field with `case`, or none",
+                       excerpt(record.event)));
 }
 
 }  // namespace misstep

@@ -18,7 +18,7 @@ constexpr std::string_view kWordsForUnit = "s sec secs seconds ms millis us micr
 constexpr std::string_view kNeutralWords = "event activity log utc local unix of and";
 /// These make it another time, or a length of time.
 constexpr std::string_view kWordsForOtherTimes =
-    "case due deadline birth birthday birthdate born dob planned scheduled expected estimated promised "
+    "id case due deadline birth birthday birthdate born dob planned scheduled expected estimated promised "
     "expires "
     "expiry expiration valid duration elapsed latency timeout uptime runtime wait waiting delay spent cpu "
     "zone "
@@ -65,7 +65,9 @@ std::optional<TimeSource::Trust> trust_in(const FieldName& name, const std::stri
       name.has(kWordsForTime) || name.has(kWordsForMoment) || name.has_part("time") || name.has_part("date");
   if (kind == TimeKind::kNumber) {
     const bool is_epoch = std::min(value.find('.'), value.size()) >= kDigitsOfEpoch;
-    if (hints && is_epoch) return kLikely;
+    const bool says_time = name.has(kWordsForTime) || name.has("at") || name.has_part("time") ||
+                           (hints && name.without({kWordsForMoment}).empty());
+    if (is_epoch && says_time) return kLikely;
     // A small number under "time_ms" is as often a duration.
     if (says_only_time) return name.has(kWordsForUnit) ? kPossible : kLikely;
     return std::nullopt;
@@ -83,15 +85,20 @@ struct TimeCandidate {
   std::vector<std::string> subject;  ///< "start" for "Start Date"
 };
 
+/// A time of day under a name that says nothing of it cannot be part of a time that is trusted.
+bool may_pair(const TimeCandidate& date, const TimeCandidate& clock) {
+  using enum TimeSource::Trust;
+  return date.kind == TimeKind::kDate && clock.kind == TimeKind::kTimeOfDay &&
+         (clock.found.source.trust != kPossible || date.found.source.trust == kPossible);
+}
+
 /// Gives each date the time of day that goes with it: the one of the same subject, or the only one.
 void pair_dates(std::vector<TimeCandidate>& all) {
   const bool one_pair = std::ranges::count(all, TimeKind::kDate, &TimeCandidate::kind) == 1 &&
                         std::ranges::count(all, TimeKind::kTimeOfDay, &TimeCandidate::kind) == 1;
   for (TimeCandidate& date : all) {
     for (TimeCandidate& clock : all) {
-      if (date.kind != TimeKind::kDate || clock.kind != TimeKind::kTimeOfDay ||
-          (!one_pair && date.subject != clock.subject))
-        continue;
+      if (!may_pair(date, clock) || (!one_pair && date.subject != clock.subject)) continue;
       date.kind = TimeKind::kDateAndTime;
       date.found.second = clock.found.field;
       date.found.source.name += ", " + clock.found.source.name;
@@ -101,7 +108,7 @@ void pair_dates(std::vector<TimeCandidate>& all) {
   // One date may serve several times of day, as in "Date", "Start" and "End".
   if (const auto date = std::ranges::find(all, TimeKind::kDate, &TimeCandidate::kind); date != all.end()) {
     for (TimeCandidate& clock : all) {
-      if (clock.kind != TimeKind::kTimeOfDay || std::ranges::any_of(all, [&](const TimeCandidate& other) {
+      if (!may_pair(*date, clock) || std::ranges::any_of(all, [&](const TimeCandidate& other) {
             return other.found.second == clock.found.field;
           }))
         continue;

@@ -14,8 +14,11 @@ namespace {
 
 /// Each subset of that many flows is a transition.
 constexpr std::size_t kMostChoices = 8;
-/// How far the net is searched for a subprocess that starts again while it runs.
-constexpr State kMarkingsSearched = 20'000;
+constexpr std::size_t kMostTransitions = 200'000;
+constexpr std::size_t kMostSpecialArcs = 20'000'000;
+/// The bytes and the tries of a transition that go into the search for a subprocess that starts again while
+/// it runs.
+constexpr std::size_t kEffortSearched = 20'000'000;
 
 class NetBuilder {
  public:
@@ -93,6 +96,10 @@ class NetBuilder {
   [[nodiscard]] Word places_within(Id scope) const { return places_of(scope + 1, nodes_[scope].end); }
 
   PetriNet::Transition& add(Id node, const Word& takes, const Word& gives) {
+    if (!net_.transitions.empty())
+      arcs_ += net_.transitions.back().inhibitors.size() + net_.transitions.back().resets.size();
+    if (net_.transitions.size() == kMostTransitions || arcs_ > kMostSpecialArcs)
+      fail(node, "makes the process too large to check");
     PetriNet::Transition& transition = net_.transitions.emplace_back();
     transition.name = nodes_[node].title;
     for (const Id place : takes) add_arc(transition.takes, {place});
@@ -273,7 +280,7 @@ class NetBuilder {
     NetSpace space(net_);
     std::vector<StateSpace::Move> moves;
     for (State state = space.start(), last = state; state <= last; ++state) {
-      if (state == kMarkingsSearched) {
+      if (space.bytes() + state * net_.transitions.size() > kEffortSearched) {
         return net_.notes.push_back(process_.file +
                                     ":1: assuming that no subprocess starts again while it runs");
       }
@@ -292,6 +299,7 @@ class NetBuilder {
   std::vector<Part> parts_;  // by node, and one more that only has a `first`
   Word place_of_;            // by flow
   PetriNet net_;
+  std::size_t arcs_ = 0;  // that inhibit or reset
 };
 
 }  // namespace
