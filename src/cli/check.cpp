@@ -36,11 +36,13 @@ class Check final : public Command {
       note(saved.file + " holds the model as far as it was learned");
     print(context.json ? check_json(result, saved.file) : check_text(result));
     const Status unless_broken = result.passed() ? Status::kClean : Status::kNoVerdict;
-    return reports_.write({.command = "check",
-                           .subject = property_.empty() ? "the property" : property_,
-                           .status = result.violation ? Status::kFound : unless_broken,
-                           .text = [&] { return check_text(result); },
-                           .page = [&] { return check_page(specification, result); }});
+    return reports_.write(
+        {.command = "check",
+         .subject = property_.empty() ? "the property" : property_,
+         .status = result.violation ? Status::kFound : unless_broken,
+         .text = [&] { return check_text(result); },
+         .page =
+             [&] { return check_page(specification, specification_.regex().value_or(property_), result); }});
   }
 
  private:

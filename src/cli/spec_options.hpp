@@ -17,6 +17,7 @@ class SpecOptions {
 
   /// Whether the specification stands on the command line, so that no file is needed.
   [[nodiscard]] bool has_text() const { return regex_ || ltl_; }
+  [[nodiscard]] const std::optional<std::string>& regex() const { return regex_; }
   /// The one specification given: the file `path`, or if that is empty the text of an option.
   /// Tells the user what its reader had to assume.
   [[nodiscard]] Specification load(const std::string& path) const;

@@ -25,8 +25,8 @@ Id add_violating_run(MachinePage& page, const Violation& violation, const Names&
                       violation.loop ? std::optional(violation.loop->start) : std::nullopt);
 }
 
-std::vector<std::string> rules_of(const Specification& property) {
-  if (property.formula() == nullptr) return {property.name};
+std::vector<std::string> rules_of(const Specification& property, const std::string& title) {
+  if (property.formula() == nullptr) return {title};
   std::vector<std::string> rules;
   for (const Formula::Conjunct& conjunct : property.formula()->conjuncts) rules.push_back(conjunct.text);
   return rules;
@@ -41,13 +41,13 @@ PageBody learning_page(const Learning& learning) {
   return page.body();
 }
 
-PageBody check_page(const Specification& property, const CheckResult& result) {
+PageBody check_page(const Specification& property, const std::string& title, const CheckResult& result) {
   MachinePage page;
   if (result.passed()) page.add_picture("the learned model", outline_of(result.learning.model()));
   const Id run =
       result.violation ? add_violating_run(page, *result.violation, result.learning.input_names) : kNone;
   std::vector<MachinePage::Entry> entries;
-  for (const std::string& rule : rules_of(property)) {
+  for (const std::string& rule : rules_of(property, title)) {
     const bool broken = result.violation && (property.formula() == nullptr || rule == result.violation->rule);
     const char* const standing = broken            ? "The run breaks it."
                                  : result.passed() ? "It holds."

@@ -40,7 +40,9 @@ struct PageBody {
 /// The learned model, to walk through by choosing inputs.
 [[nodiscard]] PageBody learning_page(const Learning& learning);
 /// The property, and the run that breaks it. The learned model is shown only if the property holds of it.
-[[nodiscard]] PageBody check_page(const Specification& property, const CheckResult& result);
+/// `title` stands for a property that is no formula.
+[[nodiscard]] PageBody check_page(const Specification& property, const std::string& title,
+                                  const CheckResult& result);
 /// The model with what the tests take and miss, and each test to step through.
 [[nodiscard]] PageBody cover_page(const Model& model, const Cover& cover);
 /// The deviations ranked, and the cases with their edits in place.
