@@ -29,6 +29,15 @@ std::optional<std::string> Mutants::actions_in(Output output) const {
   return options_.observe == Observe::kOutputsAndStates ? name.substr(0, name.rfind(kProbeSeparator)) : name;
 }
 
+bool Mutants::name_same_states(Output a, Output b) const {
+  if (options_.observe != Observe::kStates && options_.observe != Observe::kOutputsAndStates) return true;
+  const auto states = [&](std::string_view name) {
+    const std::size_t at = name.rfind(kProbeSeparator);
+    return at == std::string_view::npos ? name : name.substr(at + kProbeSeparator.size());
+  };
+  return states(outputs_[a]) == states(outputs_[b]);
+}
+
 const Word* Mutants::arrow_set(Word arrows) {
   std::ranges::sort(arrows);
   arrows.erase(std::unique(arrows.begin(), arrows.end()), arrows.end());

@@ -76,6 +76,8 @@ class Mutants {
   /// They begin with those that the constructor was given.
   [[nodiscard]] const Names& outputs() const { return outputs_; }
   Output output_named(std::string_view name) { return outputs_.add(name); }
+  /// Whether two outputs, as far as they name states, name the same.
+  [[nodiscard]] bool name_same_states(Output a, Output b) const;
   /// Steps so far, each worth about 10 ns: a measure of effort that is the same on every run.
   [[nodiscard]] std::uint64_t work() const { return work_; }
 

@@ -45,7 +45,8 @@ Run SuspectSearch::with_own_numbers(Run run) {
 Id SuspectSearch::follow(const Mutants::Step& step, Output seen, OpenAnswers& answers) const {
   const bool foreign = seen >= options_.drawn_outputs;
   SuspectFit fit = SuspectFit::kExact;
-  if (step.open) {
+  const bool ends = std::ranges::count(options_.last, seen) > 0;
+  if (step.open && (options_.lenient || ends || mutants_.name_same_states(seen, step.output))) {
     if (answers.first == kNone) answers.first = seen;
     answers.mixed = answers.mixed || seen != answers.first;
     fit = seen == step.output || foreign || options_.lenient ? SuspectFit::kRefusing : SuspectFit::kBorrowing;
@@ -54,7 +55,7 @@ Id SuspectSearch::follow(const Mutants::Step& step, Output seen, OpenAnswers& an
   }
   answers.fit = std::max(answers.fit, fit);
   if (answers.fit == SuspectFit::kBorrowing && answers.mixed) answers.fit = SuspectFit::kNot;
-  return std::ranges::count(options_.last, seen) > 0 || (step.open && options_.lenient) ? kNone : step.to;
+  return ends || (step.open && options_.lenient) ? kNone : step.to;
 }
 
 SuspectFit SuspectSearch::replay(FaultView faults, const Run& run, Trace* trace) {

@@ -44,7 +44,7 @@ class SuspectSearch {
     int size = 0;            ///< grows with the parts that change
 
     /// Lower for the likelier.
-    [[nodiscard]] auto rank() const { return std::tuple(fit, unexplained, size); }
+    [[nodiscard]] auto rank() const { return std::tuple(fit, size, unexplained); }
   };
 
   /// The references must outlive this. `seen` and its `outputs` may grow meanwhile.

@@ -85,7 +85,9 @@ class Interpreter {
     kOpen,   ///< variables are not followed: each guard may hold or fail, and `notes` has assignments too
   };
 
-  /// The chart must outlive this, unchanged.
+  /// The chart must outlive this, unchanged. Only an arrow's targets may change between steps, and not to or
+  /// from a
+  /// join, nor to a history node from inside its parent.
   explicit Interpreter(const Statechart& chart, Guards guards = Guards::kEvaluated);
   Interpreter(Interpreter&&) noexcept;
   Interpreter& operator=(Interpreter&&) noexcept;
