@@ -14,7 +14,9 @@ class Vending:
             self.coins += 1
             return "beep"
         paid, self.coins = self.coins, 0
-        return (("nothing", "tea", "coffee") if event == "push" else ("nothing", "one coin", "two coins"))[paid]
+        return (("nothing", "tea", "coffee") if event == "push" else ("nothing", "one coin", "two coins"))[
+            paid
+        ]
 
 
 @pytest.fixture

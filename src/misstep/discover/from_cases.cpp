@@ -70,6 +70,15 @@ class Series {
   std::optional<double> price_;  // in nats
 };
 
+/// In accuracy. A state is worth reading if it puts one case in 5,000 right. Past three states for each
+/// event, they get hard to tell apart, and must do ten times as much.
+double cost_of_reading(const Mealy& acceptor) {
+  constexpr double kWorthOfState = 0.0002;
+  const double states = acceptor.state_count();
+  const double easy = std::min(states, 3.0 * (acceptor.input_count() - 1));
+  return kWorthOfState * (easy + 10 * (states - easy));
+}
+
 struct Choice {
   int position = 0;
   double score = -std::numeric_limits<double>::infinity();
@@ -78,8 +87,6 @@ struct Choice {
 
 /// The position in the series at which the acceptors best tell held-back cases from spoiled ones.
 Choice choose(const std::vector<Split>& splits, bool keep_noise, const Budget& budget) {
-  // A state is worth reading if it puts one case in 5,000 right.
-  constexpr double kWorthOfState = 0.0002;
   // Once the score is so far below its best, smaller acceptors will not bring it back.
   constexpr double kClearlyWorse = 0.01;
   // Single edits do not show that an acceptor lets in a whole wrong branch. Its predictions do.
@@ -104,8 +111,8 @@ Choice choose(const std::vector<Split>& splits, bool keep_noise, const Budget& b
       const double taken = share_taken(model, splits[part].held_back);
       const double accuracy = (taken + share_refused(model, spoiled[part])) / 2;
       choice.fit += share * taken;
-      choice.score += share * (accuracy - kWorthOfState * model.state_count() -
-                               kWorthOfNat * series[part].nats_for_event());
+      choice.score +=
+          share * (accuracy - cost_of_reading(model) - kWorthOfNat * series[part].nats_for_event());
     }
     if (choice.score > best.score) best = choice;
     if (choice.score < peak - kClearlyWorse) break;

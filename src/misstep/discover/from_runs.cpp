@@ -100,8 +100,12 @@ struct Method {
   std::optional<double> noise;
   Prediction prediction = {};
 
-  /// Among equals, the one that leaves less out.
-  [[nodiscard]] auto rank() const { return std::pair(prediction.wrong_outputs, noise.value_or(1)); }
+  /// A machine that gives every output is preferred unless another is clearly better. It also gains most from
+  /// the runs that were held back. Among equals, the one that leaves less out comes first.
+  [[nodiscard]] auto rank() const {
+    constexpr double kDiscountIfExact = 0.7;
+    return std::pair((noise == 0.0 ? kDiscountIfExact : 1) * prediction.wrong_outputs, noise.value_or(1));
+  }
 
   [[nodiscard]] std::optional<Mealy> apply(const Runs& runs, const Sample& sample, Id most_states,
                                            const Budget& budget) const {

@@ -106,7 +106,8 @@ class Flattener {
   [[noreturn]] void fail(std::string_view cause) const { throw InputError({file_, line_}, cause); }
 
   void spend(std::size_t work = 1) {
-    if ((work_ += work) > kMaxFlatSize)
+    work_ += work;
+    if (work_ > kMaxFlatSize)
       fail(fmt::format("the instances have more than {} parts in all", grouped(kMaxFlatSize)));
   }
 

@@ -39,8 +39,14 @@ class Mender {
   bool mend(Statement& statement) {
     if (statement.assigns() && unassignable_.contains({module_->name, print(statement.assigned())}))
       return false;
-    if (statement.target && !(statement.target = mend_indices(statement.target))) return false;
-    if (statement.kind != Kind::kInstance) return (statement.value = mend(statement.value)) != nullptr;
+    if (statement.target) {
+      statement.target = mend_indices(statement.target);
+      if (!statement.target) return false;
+    }
+    if (statement.kind != Kind::kInstance) {
+      statement.value = mend(statement.value);
+      return statement.value != nullptr;
+    }
     std::vector<Expr> arguments = statement.value->parts;
     for (std::size_t position = 0; position < arguments.size(); ++position) {
       if (Expr argument = mend(arguments[position])) {
@@ -64,7 +70,8 @@ class Mender {
     }
     std::vector<Expr> parts = expr->parts;
     for (Expr& part : parts) {
-      if (!(part = mend(part))) return nullptr;
+      part = mend(part);
+      if (!part) return nullptr;
     }
     return parts == expr->parts ? expr : Simplifier(module_->digits).rebuild(*expr, std::move(parts));
   }
@@ -72,7 +79,8 @@ class Mender {
   Expr mend_indices(const Expr& reference) const {
     std::vector<Expr> parts = reference->parts;
     for (std::size_t index = 0; index < parts.size(); ++index) {
-      if (!(parts[index] = index == 0 ? mend_indices(parts[0]) : mend(parts[index]))) return nullptr;
+      parts[index] = index == 0 ? mend_indices(parts[0]) : mend(parts[index]);
+      if (!parts[index]) return nullptr;
     }
     return parts == reference->parts ? reference : with_parts(*reference, std::move(parts));
   }

@@ -262,7 +262,7 @@ Pass<Program> shorten_components() {
           rename_components};
 }
 
-Pass<Program> in_each_module(Pass<Module> pass) {
+Pass<Program> in_each_module(const Pass<Module>& pass) {
   const auto count = [pass](const Program& program) {
     std::size_t items = 0;
     for (const Module& module : program) items += pass.count(module);

@@ -25,7 +25,7 @@ namespace misstep::smv {
 /// Renames modules, and the parts of all other names, a, b, c…
 [[nodiscard]] Pass<Program> shorten_components();
 /// A move on flat models, applied within the text of each module.
-[[nodiscard]] Pass<Program> in_each_module(Pass<Module> pass);
+[[nodiscard]] Pass<Program> in_each_module(const Pass<Module>& pass);
 
 /// The same model as one module, with a variable for each element in use of an array that has only constant
 /// indices. Nothing if it has processes.

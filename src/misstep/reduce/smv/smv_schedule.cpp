@@ -14,7 +14,6 @@ namespace {
 
 using smv::Fixed;
 using smv::Module;
-using smv::Program;
 using Passes = std::vector<Pass<Module>>;
 
 /// How far apart two variables may be declared to be merged. It keeps a round linear in the model.
@@ -26,7 +25,7 @@ Reducer::Counts counts(const Module& module) {
   return {{"statement", module.statements.size()}, {"variable", variables}};
 }
 
-Reducer::Counts counts(const Program& program) {
+Reducer::Counts counts(const smv::Program& program) {
   Reducer::Counts total = counts(Module());
   for (const Module& module : program) {
     const Reducer::Counts own = counts(module);
@@ -80,9 +79,9 @@ void reduce_flat(Reducer& reducer, Module module) {
 }
 
 /// Returns whether the best model is flat now.
-bool try_flattening(Shrinker<Program>& shrinker) {
+bool try_flattening(Shrinker<smv::Program>& shrinker) {
   if (const auto flat = smv::flattened(shrinker.best())) {
-    if (!smv::is_flat(*flat) || !shrinker.offer("flatten", Program{smv::pruned(flat->front())}))
+    if (!smv::is_flat(*flat) || !shrinker.offer("flatten", smv::Program{smv::pruned(flat->front())}))
       shrinker.offer("flatten", flat);
   }
   return smv::is_flat(shrinker.best());
@@ -91,32 +90,32 @@ bool try_flattening(Shrinker<Program>& shrinker) {
 /// Works on the modules as they are written, since a module with many instances is shorter than they are, and
 /// the failure may need it. Stops as soon as the flat model is smaller and fails too: more moves are safe
 /// there.
-Program reduce_modular(Reducer& reducer, Program program) {
+smv::Program reduce_modular(Reducer& reducer, smv::Program program) {
   using smv::in_each_module;
-  Shrinker<Program> shrinker =
-      reducer.shrinker<Program>(std::move(program), smv::print, smv::program_weight, counts);
-  Program simple = shrinker.best();
+  Shrinker<smv::Program> shrinker =
+      reducer.shrinker<smv::Program>(std::move(program), smv::print, smv::program_weight, counts);
+  smv::Program simple = shrinker.best();
   for (Module& module : simple) module = smv::simplified(module);
   shrinker.offer("simplify", smv::mended(shrinker.best(), simple));
   if (reducer.ddmin()) {
     shrinker.ddmin(smv::drop_declarations(true));
     return shrinker.best();
   }
-  const Pass<Program> statements = in_each_module(smv::drop_statements());
-  const std::vector<std::vector<Pass<Program>>> halved{
+  const Pass<smv::Program> statements = in_each_module(smv::drop_statements());
+  const std::vector<std::vector<Pass<smv::Program>>> halved{
       {smv::drop_modules(), smv::drop_instances(), smv::drop_processes()},
       {statements, smv::drop_declarations(false), smv::drop_declarations(true)},
       {smv::drop_modules(), smv::drop_instances(), smv::drop_processes(), smv::shorten_components()}};
-  const std::vector<Pass<Program>> single{
+  const std::vector<Pass<smv::Program>> single{
       smv::narrow_arrays(), in_each_module(smv::inline_defines()), in_each_module(smv::drop_constants()),
       in_each_module(smv::replace_subexpressions()), in_each_module(smv::merge_variables(kSmvVariableReach))};
   for (Weight before{}; before != smv::program_weight(shrinker.best());) {
     before = smv::program_weight(shrinker.best());
-    for (const std::vector<Pass<Program>>& passes : halved) {
+    for (const std::vector<Pass<smv::Program>>& passes : halved) {
       if (try_flattening(shrinker)) return shrinker.best();
       shrinker.halve(passes);
     }
-    for (const Pass<Program>& pass : single) {
+    for (const Pass<smv::Program>& pass : single) {
       if (try_flattening(shrinker)) return shrinker.best();
       shrinker.each(pass);
     }
@@ -128,7 +127,7 @@ Program reduce_modular(Reducer& reducer, Program program) {
 }  // namespace
 
 bool reduce_smv(Reducer& reducer) {
-  Program program = smv::parse(reducer.text(), reducer.name());
+  smv::Program program = smv::parse(reducer.text(), reducer.name());
   if (!reducer.adopt(smv::print(program))) {
     reducer.note_lost_failure("reducing it as text");
     return false;

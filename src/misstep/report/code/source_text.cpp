@@ -20,7 +20,7 @@ void each_character(std::string_view text, Visit visit) {
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t start = at;
     UChar32 character = 0;
-    U8_NEXT(bytes, at, text.size(), character);
+    U8_NEXT(bytes, at, text.size(), character);  // NOLINT(bugprone-inc-dec-in-conditions)
     visit(text.substr(start, at - start), character);
   }
 }
