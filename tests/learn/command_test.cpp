@@ -174,6 +174,16 @@ TEST_F(LearnCommand, PutsAnUnprovedModelBesideAGoodOne) {
   EXPECT_THAT(read_bytes(files_.path("learned.partial2.dot")), StartsWith("// Learned by misstep. Unproved"));
 }
 
+TEST_F(LearnCommand, KeepsAModelThatIsProvedFurtherThanTheTimeLimitAllows) {
+  const std::string good = "// Learned by misstep. Exact, if the system has at most 1,000 states.\n";
+  files_.add("learned.dot", good);
+  const Outcome outcome = learn({"--inputs", "a,b", "--effort", "1000000", "--time-limit", "2", "--json",
+                                 "--reset", "RESET", "--", program("sleep 0.01; echo ok")});
+  EXPECT_EQ(outcome.field("/hurried"), "true");
+  EXPECT_THAT(outcome.field("/file"), HasSubstr("learned.partial.dot"));
+  EXPECT_EQ(read_bytes(out_), good);
+}
+
 TEST_F(LearnCommand, WritesTheSameFileWithSeveralCopies) {
   const std::vector<std::string> system{
       "--inputs", "up,stay", "--reset",

@@ -3,18 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <filesystem>
 #include <fstream>
 #include <memory>
 #include <vector>
 
 #include "misstep/base/output_file.hpp"
+#include "misstep/base/text.hpp"
 #include "misstep/box/system.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/report/learning.hpp"
 
 namespace misstep {
 namespace {
+
+constexpr int kLongestClaim = 100;
 
 /// A system's copies, and what a learner needs to know of them.
 struct OpenedSystem {
@@ -43,18 +47,22 @@ bool holds_something(const std::string& path) {
   return std::filesystem::is_regular_file(path, error) && std::filesystem::file_size(path, error) > 0;
 }
 
-bool holds_unproved_model(const std::string& path) {
-  std::string line;
-  std::getline(std::ifstream(path), line);
-  return line.starts_with(kUnprovedModel);
+std::string first_line(const std::string& path) {
+  std::string line(kLongestClaim, '\0');
+  std::ifstream(path).get(line.data(), kLongestClaim);
+  return line.substr(0, line.find('\0'));
 }
 
-bool holds_larger_model(const std::string& path, const Learning& learning) {
-  try {
-    return read_model(path).states.size() > learning.machine.state_count();
-  } catch (const UsageError&) {
-    return false;
-  }
+bool holds_unproved_model(const std::string& path) { return first_line(path).starts_with(kUnprovedModel); }
+
+/// The states for which the model in `path` is proved; `kNone`, which is more than any, if it was not
+/// learned.
+Id bound_of_model(const std::string& path) {
+  const std::string line = replace_all(first_line(path), ",", "");
+  const std::string start = replace_all(kProvedModel, ",", "");
+  Id bound = kNone;
+  if (line.starts_with(start)) std::from_chars(line.data() + start.size(), line.data() + line.size(), bound);
+  return bound;
 }
 
 /// The file for a learned model. It is opened first, so that a bad path costs no learning.
@@ -79,15 +87,16 @@ class ModelOutput {
 
  private:
   [[nodiscard]] bool would_lose_a_better_model(const Learning& learning) const {
-    if ((learning.proved() && !learning.hurried) || !holds_something(path_)) return false;
-    return (!learning.proved() && !holds_unproved_model(path_)) || holds_larger_model(path_, learning);
+    if (!holds_something(path_) || holds_unproved_model(path_)) return false;
+    return !learning.proved() || (learning.hurried && learning.exact_up_to < bound_of_model(path_));
   }
 
   [[nodiscard]] std::string place_beside() const {
     for (int number = 1;; ++number) {
       std::filesystem::path place(path_);
       place.replace_extension(number == 1 ? "partial.dot" : fmt::format("partial{}.dot", number));
-      if (!holds_something(place) || holds_unproved_model(place)) return place;
+      if (!holds_something(place) || holds_unproved_model(place) || bound_of_model(place) != kNone)
+        return place;
     }
   }
 

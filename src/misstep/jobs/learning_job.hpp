@@ -14,8 +14,8 @@ struct LearningJob {
   std::optional<Names> inputs;  ///< by default those that the system names, or else those of `options.from`
   LearnOptions options;         ///< `no_reset` and `fingerprint` come from the system
   std::optional<std::size_t> copies;  ///< by default as many as its adapter lists, or one
-  /// A DOT file for the model, or empty. An unproved model never replaces a better one: it goes beside it,
-  /// as "NAME.partial.dot".
+  /// A DOT file for the model, or empty. A model that is unproved, or proved in a hurry, never replaces a
+  /// better one: it goes beside it, as "NAME.partial.dot".
   std::string output;
 };
 

@@ -48,7 +48,9 @@ std::optional<double> rehearsed_cost(const Mealy& machine, double stated, double
 }  // namespace
 
 void ResetAdvice::consider(const Mealy& hypothesis) {
-  if (options_.no_reset || hypothesis.state_count() < next_states_ || now() - start_ < kSlowSeconds) return;
+  if (options_.no_reset || hypothesis.state_count() < next_states_ || now() - start_ < kSlowSeconds ||
+      pool_.budget().seconds_left() < 20 * kSecondsPerRehearsal)
+    return;
   const double measured = std::min(kDearestReset, pool_.measured_reset_cost().value_or(0));
   if (measured < kDear * std::max(1.0, options_.reset_cost)) return;
   const double unit = std::pow(10, std::floor(std::log10(measured)));

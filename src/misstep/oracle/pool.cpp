@@ -38,7 +38,7 @@ std::string_view Pool::give(Copy& copy, Input input) const {
   copy.needs_reset = false;
   ++copy.tests;
   const std::string_view output = give(copy, input);
-  copy.seconds_starting += now() - start;
+  (copy.tests == 1 ? copy.seconds_launching : copy.seconds_starting) += now() - start;
   return output;
 }
 
@@ -174,13 +174,13 @@ std::uint64_t Pool::total(std::uint64_t Copy::* count) const {
 }
 
 std::optional<double> Pool::measured_reset_cost() const {
-  constexpr std::uint64_t kFewest = 20;
+  constexpr std::uint64_t kFewest = 10;
   const Copy& copy = copies_[0];
   const std::uint64_t later_inputs = copy.inputs - copy.tests;
-  if (copy.tests < kFewest || later_inputs < kFewest || copy.seconds_running <= copy.seconds_starting)
-    return std::nullopt;
-  const double per_input = (copy.seconds_running - copy.seconds_starting) / static_cast<double>(later_inputs);
-  return std::max(0.0, copy.seconds_starting / static_cast<double>(copy.tests) / per_input - 1);
+  const double stepping = copy.seconds_running - copy.seconds_launching - copy.seconds_starting;
+  if (copy.tests < kFewest || later_inputs < kFewest || stepping <= 0) return std::nullopt;
+  const double per_input = stepping / static_cast<double>(later_inputs);
+  return std::max(0.0, copy.seconds_starting / static_cast<double>(copy.tests - 1) / per_input - 1);
 }
 
 }  // namespace misstep

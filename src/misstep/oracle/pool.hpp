@@ -79,7 +79,8 @@ class Pool {
     std::uint64_t inputs = 0;
     std::uint64_t late_replies = 0;
     double seconds_running = 0;
-    double seconds_starting = 0;  // on resets and the first input after each, which waits for a start
+    double seconds_starting = 0;   // on resets and the first input after each, which waits for a start
+    double seconds_launching = 0;  // the same for the first reset, which may start a program that then stays
   };
 
   std::string_view give(Copy& copy, Input input) const;

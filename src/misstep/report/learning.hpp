@@ -7,7 +7,8 @@
 
 namespace misstep {
 
-/// How the file of a model starts whose learning ended early.
+/// How the file of a learned model starts.
+inline constexpr std::string_view kProvedModel = "// Learned by misstep. Exact, if the system has at most ";
 inline constexpr std::string_view kUnprovedModel = "// Learned by misstep. Unproved";
 
 /// `file` is where the model was written, or empty.

@@ -20,11 +20,13 @@ std::string totals(const Learning& learning) {
   return counted(learning.resets, "reset") + ", " + counted(learning.inputs, "input");
 }
 
-/// "the system has at most 7 states"
-std::string assumption(const Learning& learning) {
-  return fmt::format("the system has at most {}{}", counted(*learning.exact_up_to, "state"),
-                     learning.homing ? ", and the homing sequence is right" : "");
+/// "7 states"
+std::string bound(const Learning& learning) {
+  return counted(learning.exact_up_to.value_or(0), "state") +
+         (learning.homing ? ", and the homing sequence is right" : "");
 }
+
+std::string assumption(const Learning& learning) { return "the system has at most " + bound(learning); }
 
 std::string without_digits(std::string text) {
   std::erase_if(text, is_digit);
@@ -46,8 +48,10 @@ void add_flaky(Page& page, const Learning& learning) {
   const auto& [first, second] = *learning.flaky;
   page.heading(Colour::kYellow, "FLAKY", "The system gave two answers to the same inputs:");
   for (const Run& run : {first, second}) page.line(spelled_run(learning, run));
-  if (without_digits(learning.output_names[first.outputs.back()]) ==
-      without_digits(learning.output_names[second.outputs.back()])) {
+  const FlakyCause::Kind cause = learning.flaky_cause.kind;
+  if ((cause == FlakyCause::Kind::kNoise || cause == FlakyCause::Kind::kUnknown) &&
+      without_digits(learning.output_names[first.outputs.back()]) ==
+          without_digits(learning.output_names[second.outputs.back()])) {
     page.line(
         "They differ only in numbers. If that is a counter, a clock or a token, let an adapter's `outputs` "
         "drop it.");
@@ -182,7 +186,7 @@ std::string learning_text(const Learning& learning, const std::string& file) {
 std::string learning_dot(const Learning& learning) {
   const std::string why = printable(learning.stopped.substr(0, learning.stopped.find('\n')));
   const std::string claim = learning.proved()
-                                ? "// Learned by misstep. Exact, if " + assumption(learning)
+                                ? std::string(kProvedModel) + bound(learning)
                                 : fmt::format("{}{}{}", kUnprovedModel, why.empty() ? "" : ": ", why);
   return fmt::format("{}.\n{}", claim, write_dot(learning.model()));
 }

@@ -99,7 +99,7 @@ bool EquivalenceOracle::passes_search() {
       !(passes_random([&] { return tests_.batch(std::min(limit, sizes_->work(1) / 2)); }) && passes_proof(1)))
     return false;
   const double for_repeats = options_.effort * kShareOfRepeats * sizes_->work(1);
-  return passes_random([&] { return tests_.batch(0.75 * limit); }) &&
+  return passes_random([&] { return tests_.batch(std::min(0.75 * limit, work_in_time() / 4)); }) &&
          passes_random([&] { return tests_.repeats(limit, false); }) &&
          passes_random([&] { return tests_.batch(limit); }) &&
          passes_random([&] { return tests_.repeats(limit + for_repeats, true); });
@@ -162,6 +162,12 @@ bool EquivalenceOracle::must_prove_now() {
     while (*affordable_ < wanted_ && needed(*affordable_ + 1) < left) ++*affordable_;
   }
   return left < needed(*affordable_) + kReserve * seconds_testing_;
+}
+
+double EquivalenceOracle::work_in_time() const {
+  if (tested_.tests == 0 || !oracle_.budget().limited()) return Budget::kForever;
+  return tests_.work() +
+         oracle_.budget().seconds_left() * (tested_.tests + tested_.inputs) / seconds_testing_;
 }
 
 double EquivalenceOracle::seconds_to_go() const {

@@ -50,6 +50,8 @@ class EquivalenceOracle {
   bool passes_proofs();
   bool passes_proof(Id extra_states);
   [[nodiscard]] bool must_prove_now();
+  /// The work that the random tests will have reached when time is up.
+  [[nodiscard]] double work_in_time() const;
   [[nodiscard]] double seconds_for(SuiteSize size) const;
 
   Oracle& oracle_;
