@@ -93,7 +93,7 @@ TEST_F(LearnCommand, SendsInputsThatHoldCommas) {
 }
 
 TEST_F(LearnCommand, LearnsRedisByItsAdapter) {
-  const Outcome outcome = learn({"--adapter", "examples/redis/adapter.toml", "--effort", "0.1"});
+  const Outcome outcome = learn({"--adapter", "examples/redis/adapter.toml"});
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
   EXPECT_EQ(same_as("examples/redis/transactions.dot"), "true");
 }

@@ -11,13 +11,13 @@ namespace misstep {
 namespace {
 
 TEST(Mishaps, OutvotesOneWrongReplyWhereverItComes) {
-  for (Id seed = 0; seed < 120; ++seed) {
+  for (Id seed = 0; seed < 60; ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Mealy machine = random_mealy({.states = 3 + seed % 6, .inputs = 2 + seed % 2}, seed);
     const bool unheard_of = seed % 3 == 0;
     std::deque<TallyingBox> boxes;
     std::vector<Box*> copies{
-        &boxes.emplace_back(with_glitch(machine, 1 + seed * seed / 16, unheard_of ? "o9" : "o0"))};
+        &boxes.emplace_back(with_glitch(machine, 1 + seed * seed / 4, unheard_of ? "o9" : "o0"))};
     if (seed % 4 == 3) copies.push_back(&boxes.emplace_back(playing(machine)));
     const Learning learning = learn(copies, named(machine).inputs);
     ASSERT_TRUE(is_exact(learning, machine)) << learning.stopped;

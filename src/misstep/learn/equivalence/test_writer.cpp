@@ -262,7 +262,8 @@ void TestWriter::write_echo() {
   pay_for_reset();
 }
 
-// One test for each cycle that an input goes round, unless that is a sink.
+// One test for each cycle that an input goes round. Many ways lead into a sink, so it gets only those that
+// repeat a new kind of step, and last.
 void TestWriter::list_repeats() {
   if (repeats_) return;
   const Id inputs = machine().input_count();
@@ -281,8 +282,12 @@ void TestWriter::list_repeats() {
       taken[target_->transition(state, input)] = true;
       state = machine().move(state, input).to;
     }
-    if (target_->is_sink(state) && machine().state_count() > 1) continue;
-    (kinds(input, machine().move(state, input).output)++ == 0 ? first : *repeats_).push_back(start);
+    const bool is_new = kinds(input, machine().move(state, input).output)++ == 0;
+    if (!target_->is_sink(state)) {
+      (is_new ? first : *repeats_).push_back(start);
+    } else if (is_new) {
+      first.insert(first.begin(), start);
+    }
   }
   later_repeats_ = repeats_->size();
   repeats_->insert(repeats_->end(), first.begin(), first.end());
