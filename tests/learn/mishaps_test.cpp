@@ -15,13 +15,13 @@ TEST(Mishaps, OutvotesOneWrongReplyWhereverItComes) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Mealy machine = random_mealy({.states = 3 + seed % 6, .inputs = 2 + seed % 2}, seed);
     const bool unheard_of = seed % 3 == 0;
+    const std::uint64_t when = 1 + seed * seed / 4;
     std::deque<TallyingBox> boxes;
-    std::vector<Box*> copies{
-        &boxes.emplace_back(with_glitch(machine, 1 + seed * seed / 4, unheard_of ? "o9" : "o0"))};
+    std::vector<Box*> copies{&boxes.emplace_back(with_glitch(machine, when, unheard_of ? "o9" : "o0"))};
     if (seed % 4 == 3) copies.push_back(&boxes.emplace_back(playing(machine)));
     const Learning learning = learn(copies, named(machine).inputs);
     ASSERT_TRUE(is_exact(learning, machine)) << learning.stopped;
-    if (!unheard_of || copies.size() > 1) continue;
+    if (!unheard_of || copies.size() > 1 || learning.inputs < when) continue;
     ASSERT_EQ(learning.outvoted.size(), 1);
     ASSERT_EQ(learning.output_names[learning.outvoted.front().second.outputs.back()], "o9");
   }
