@@ -20,8 +20,8 @@ constexpr int kPauseMilliseconds = 100;
 
 }  // namespace
 
-GrowingFile::GrowingFile(std::string path, std::function<void()> idle, Budget budget)
-    : path_(std::move(path)), idle_(std::move(idle)), budget_(std::move(budget)) {
+GrowingFile::GrowingFile(std::string path, std::function<void()> idle, const Budget& budget)
+    : path_(std::move(path)), idle_(std::move(idle)), budget_(budget) {
   if (!lower(path_).ends_with(extension_of(path_)))
     throw InputError({path_}, "a packed file cannot be followed; unpack it into a pipe");
   open();

@@ -15,7 +15,7 @@ namespace misstep {
 class GrowingFile {
  public:
   /// `idle` is called about ten times a second while nothing comes.
-  GrowingFile(std::string path, std::function<void()> idle, Budget budget);
+  GrowingFile(std::string path, std::function<void()> idle, const Budget& budget);
 
   /// Valid until the next call. Empty at the end. Throws `OutOfBudget`.
   [[nodiscard]] std::string_view next();
