@@ -61,8 +61,7 @@ std::vector<std::string> claim_limits(const Claim& claim) {
 }
 
 std::string claim_phrase(const Claim& claim) {
-  const std::string arrow =
-      claim.mutants.undecided > 0 ? "finds most wrong arrows" : "finds any one wrong arrow";
+  std::string arrow = claim.mutants.undecided > 0 ? "finds most wrong arrows" : "finds any one wrong arrow";
   switch (claim.kind) {
     case ClaimKind::kEveryArrow:
       return "takes every arrow";
