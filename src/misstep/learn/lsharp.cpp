@@ -3,6 +3,7 @@
 #include <numeric>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 
 #include "misstep/base/random.hpp"
 #include "misstep/learn/apartness.hpp"
@@ -15,6 +16,8 @@ using Node = RunTree::Node;
 
 /// A word is planned against an even sample of at most this many rivals.
 constexpr std::size_t kMostRivals = 48;
+/// Guessing ends after so many rounds that found no state: the system has no pattern to guess by.
+constexpr Id kMostWastedRounds = 3;
 /// So many of the coming transitions are looked at for work for each copy.
 constexpr std::size_t kOpenPerCopy = 4;
 constexpr std::size_t kReviewsPerCopy = 50;
@@ -73,7 +76,12 @@ class LSharp final : public Learner {
     return true;
   }
 
-  void refine(const WrongTransition& wrong) override { open_.push_back({wrong.state, wrong.input}); }
+  void refine(const WrongTransition& wrong) override {
+    open_.push_back({wrong.state, wrong.input});
+    const bool was_hasty = hasty();
+    if (std::exchange(states_at_refinement_, access().size()) == access().size()) ++wasted_rounds_;
+    if (was_hasty && !hasty()) unsettled_ = 0;
+  }
 
   [[nodiscard]] const Hypothesis& hypothesis() const override { return hypothesis_; }
 
@@ -98,7 +106,9 @@ class LSharp final : public Learner {
   using Plans = std::unordered_map<std::uint64_t, Run>;  // by a hash of the guess and the candidates
 
   [[nodiscard]] const std::vector<Node>& access() const { return hypothesis_.access; }
-  [[nodiscard]] bool hasty() const { return compared_.size() <= kMostHastyTransitions; }
+  [[nodiscard]] bool hasty() const {
+    return compared_.size() <= kMostHastyTransitions && wasted_rounds_ < kMostWastedRounds;
+  }
   [[nodiscard]] State target(Transition transition) const {
     return hypothesis_.machine.move(transition.from, transition.input).to;
   }
@@ -318,6 +328,8 @@ class LSharp final : public Learner {
   std::vector<Id> compared_;  // by transition: of the states below this, only its target is not apart from it
   std::deque<Transition> open_;  // transitions that have no target, or a wrong one
   State unsettled_ = 0;          // the transitions of earlier states have been compared with every state
+  std::size_t states_at_refinement_ = 0;
+  Id wasted_rounds_ = 0;
   TargetGuess guess_;
   Plans plans_;
 };
