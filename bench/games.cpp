@@ -87,8 +87,8 @@ Job playing(SystemPlayer player) {
 
 void print_lengths(const std::string& name, const Model& model) {
   for (const Id extra : {0U, 1U}) {
-    const CheckingSequence sequence(model, {.extra_states = extra});
-    const SuiteSize size = count(*make_suite(to_mealy(model), {.extra_states = extra}));
+    const CheckingSequence sequence(plain_model(model), {.extra_states = extra});
+    const SuiteSize size = count(*make_suite(to_mealy(plain_model(model)), {.extra_states = extra}));
     const auto length = static_cast<double>(sequence.length());
     fmt::print("| {} | {} | {} | {} | {:.0f} | {:.1f}x |\n", name, model.states.size(), extra,
                sequence.guarantee().method, length, length / (size.tests + size.inputs));

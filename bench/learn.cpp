@@ -17,6 +17,7 @@
 
 #include "misstep/box/model_box.hpp"
 #include "misstep/formats/model_file.hpp"
+#include "misstep/formats/plain_model.hpp"
 #include "misstep/identify/minimize.hpp"
 
 namespace misstep {
@@ -44,7 +45,7 @@ Measure measure(const Model& model, const LearnOptions& options) {
 
 /// The states of the minimal machine that a box plays: an input that the model leaves open changes nothing.
 Id true_states(const Model& model) {
-  Mealy machine = to_mealy(model);
+  Mealy machine = to_mealy(plain_model(model));
   for (State state = 0; state < machine.state_count(); ++state) {
     for (Input input = 0; input < machine.input_count(); ++input) {
       if (!machine.move(state, input).defined()) machine.set(state, input, {model.outputs.size() + 2, state});

@@ -11,6 +11,7 @@
 #include <string>
 
 #include "misstep/formats/model_file.hpp"
+#include "misstep/formats/plain_model.hpp"
 #include "misstep/sat/minimiser.hpp"
 #include "support/faults.hpp"
 #include "support/machines.hpp"
@@ -139,7 +140,7 @@ void survey(const Machines& machines, const Workload& load, std::uint64_t seeds)
 
 void run(double limit, const std::vector<std::string>& files) {
   Machines machines;
-  for (const std::string& file : files) machines.emplace_back(file, to_mealy(read_model(file)));
+  for (const std::string& file : files) machines.emplace_back(file, to_mealy(plain_model(read_model(file))));
   if (files.empty())
     machines.emplace_back("random", random_mealy({.states = 20, .inputs = 5, .outputs = 4}, 1));
   std::erase_if(machines, [](const auto& each) { return !each.second.complete(); });

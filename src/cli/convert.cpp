@@ -43,7 +43,7 @@ class Convert final : public Command {
           fmt::format("no plain machine that can be written holds all of {}, but only the runs that keep {}",
                       model.file, model.cut_off));
     }
-    if (minimize_) model = minimal_model(model, context.budget);
+    if (minimize_) model = minimal_model(plain_model(model, context.budget), context.budget);
     model = with_simple_names(std::move(model), given);
     write_model(model, output_);
     if (context.json)

@@ -6,6 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/load_model.hpp"
 #include "cli/result_output.hpp"
+#include "misstep/formats/plain_model.hpp"
 #include "misstep/model/observable.hpp"
 #include "misstep/report/identification.hpp"
 
@@ -40,9 +41,9 @@ class Identify final : public Command {
     options.max_work = max_work_.value_or(context.time_limit ? std::numeric_limits<std::uint64_t>::max()
                                                              : kDefaultSearchWork);
 
-    Model model = load_finite_model(model_, context.budget);
+    PlainModel model = load_finite_model(model_, context.budget);
     const bool states_have_outputs = model.kind != Model::Kind::kMealy;
-    if (!model.has_outputs() && options.by != IdentifyBy::kSync) model = with_outputs(std::move(model));
+    if (!model.has_outputs() && options.by != IdentifyBy::kSync) model = plain_model(with_outputs(model));
     if (state_) options.state = model.state_named(*state_);
     Identification result = identify(to_mealy(model), options, context.budget);
     // Such states may answer every input alike and yet differ in their own output, which no experiment sees.

@@ -18,18 +18,8 @@ Model load_model(const std::string& path) {
   return model;
 }
 
-Model load_plain_model(const std::string& path, const Budget& budget) {
-  Model model = load_model(path);
-  const std::vector<std::string> told = model.notes;
-  model = plain_model(std::move(model), budget);
-  for (const std::string& text : model.notes) {
-    if (std::ranges::count(told, text) == 0) note(text);
-  }
-  return model;
-}
-
-Model load_finite_model(const std::string& path, const Budget& budget) {
-  Model model = load_plain_model(path, budget);
+PlainModel load_finite_model(const std::string& path, const Budget& budget) {
+  PlainModel model = plain_model(load_model(path), budget);
   if (model.cut_off.empty()) return model;
   throw InputError({model.file},
                    "a counter of this chart has no bound, so its states are not finite; declare its "

@@ -12,11 +12,8 @@ namespace misstep::cli {
 /// Reads a model, and tells the user what the reader had to assume.
 [[nodiscard]] Model load_model(const std::string& path);
 
-/// The same, with modules flattened and variables expanded. Each edge keeps the line of its original.
-[[nodiscard]] Model load_plain_model(const std::string& path, const Budget& budget);
-
-/// The same, for a question about all states. A counter without a bound is an `InputError`.
-[[nodiscard]] Model load_finite_model(const std::string& path, const Budget& budget);
+/// The same, laid out, for a question about all states. A counter without a bound is an `InputError`.
+[[nodiscard]] PlainModel load_finite_model(const std::string& path, const Budget& budget);
 /// The same, with its modules as they are.
 [[nodiscard]] Hierarchy load_hierarchy(const std::string& path);
 

@@ -16,7 +16,7 @@ class Separate final : public Command {
 
   Status run(const Context& context) override {
     if (!states_.empty() && states_.size() != 2) throw UsageError("name two states, or none");
-    const Model model = load_finite_model(model_, context.budget);
+    const PlainModel model = load_finite_model(model_, context.budget);
     if (states_.empty()) {
       const std::vector<Word> words = separating_set(model, context.budget);
       print(context.json ? word_set_json(model, words) : word_set_text(model, words));

@@ -40,7 +40,7 @@ class WriteSuite final : public Command {
   Status run(const Context& context) override {
     const PlanOptions options = suite_.plan_options(context);
     const Machine machine = prepare(load_model(model_), machine_.options(), context.budget);
-    const Model& model = machine.flat();
+    const PlainModel& model = machine.flat();
     if (verify_) return verify(model, options.suite.extra_states, context);
     if (no_reset_) {
       run_without_reset(machine, options.suite, context);
@@ -79,7 +79,7 @@ class WriteSuite final : public Command {
                 {sequence.guarantee().text()}, context);
   }
 
-  [[nodiscard]] Status verify(const Model& model, Id extra_states, const Context& context) const {
+  [[nodiscard]] Status verify(const PlainModel& model, Id extra_states, const Context& context) const {
     if (no_reset_ || count_) throw UsageError("--verify goes with neither --no-reset nor --count");
     const Budget budget = context.time_limit ? context.budget : context.budget.at_most(kSecondsToVerify);
     const Verification result =

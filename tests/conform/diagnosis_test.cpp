@@ -4,6 +4,7 @@
 
 #include "misstep/conform/diagnosis/single_changes.hpp"
 #include "misstep/conform/test.hpp"
+#include "misstep/formats/plain_model.hpp"
 #include "support/machines.hpp"
 #include "support/table_box.hpp"
 
@@ -62,7 +63,8 @@ TEST(Diagnosis, TurnsTheModelIntoTheSystemAndFindsAShortestFailure) {
     ASSERT_EQ(result.tests, box.received.size());
     if (!shortest) continue;
     ASSERT_TRUE(result.diagnosis.proof || result.diagnosis.stop == Diagnosis::Stop::kOtherStart);
-    ASSERT_FALSE(shortest_difference(system, to_mealy(mended(named(model, 3), result.diagnosis.changes))));
+    ASSERT_FALSE(shortest_difference(
+        system, to_mealy(plain_model(mended(named(model, 3), result.diagnosis.changes)))));
     ASSERT_LE(result.diagnosis.changes.size(), 1 + seed % 3);
     ASSERT_EQ(result.failure->inputs.size(), shortest->size());
     ASSERT_EQ(result.failure->observed, system.run(result.failure->inputs));

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "misstep/box/model_box.hpp"
+#include "misstep/formats/plain_model.hpp"
 #include "misstep/identify/minimize.hpp"
 #include "support/faults.hpp"
 #include "support/machines.hpp"
@@ -86,7 +87,7 @@ TEST(CheckingSequence, LetsNoWrongMachineWithinTheBoundPass) {
     const Mealy machine = connected_machine({.states = states, .defined = partial ? 0.8 : 1}, seed);
     const Id largest_searched = partial ? 3 : seed < 16 ? 5 : 4;
     const Id extra = std::min<Id>(seed / 4 % 3, largest_searched - states);
-    const CheckingSequence sequence(named(machine), {.extra_states = extra, .seed = seed});
+    const CheckingSequence sequence(plain_model(named(machine)), {.extra_states = extra, .seed = seed});
     Word word = whole(sequence);
     ASSERT_EQ(sequence.length(), word.size());
     ASSERT_NE(machine.after(word), kNone);
@@ -112,8 +113,8 @@ TEST(CheckingSequence, LetsAWrongSystemPassNoMoreOftenThanItStates) {
   system.set(2, 1, {1, 0});
   int passes = 0;
   for (std::uint64_t seed = 0; seed < 400; ++seed) {
-    const CheckingSequence sequence(named(model), {.method = Method::kHsi, .extra_states = 2, .seed = seed},
-                                    0.25);
+    const CheckingSequence sequence(plain_model(named(model)),
+                                    {.method = Method::kHsi, .extra_states = 2, .seed = seed}, 0.25);
     ASSERT_EQ(sequence.guarantee().error, 0.25);
     if (system.run(whole(sequence)) == model.run(whole(sequence))) ++passes;
   }
@@ -133,7 +134,7 @@ TEST(TestWithoutReset, FailsEveryMutantThatStaysWrong) {
         test_model(model, *model_box(named(mutant, 2), model.inputs), {.suite = options, .no_reset = true});
     ASSERT_EQ(result.tests, 1U);
     if (result.verdict == Verdict::kPass) {
-      const Word word = whole(CheckingSequence(model, options));
+      const Word word = whole(CheckingSequence(plain_model(model), options));
       ASSERT_FALSE(shortest_difference(machine, machine.after(word), mutant, mutant.after(word)));
       continue;
     }

@@ -6,6 +6,7 @@
 #include "misstep/base/random.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/formats/dot/reader.hpp"
+#include "misstep/formats/plain_model.hpp"
 #include "misstep/spec/expand.hpp"
 #include "misstep/spec/symbolic.hpp"
 #include "support/program.hpp"
@@ -132,7 +133,7 @@ TEST(Expand, LaysOutTheConfigurationsThatCanBeReached) {
   const Expansion plain = expand(model, Budget());
   EXPECT_THAT(plain.model.states.all(), ElementsAre("s [n=0]", "s [n=1] <X>", "s [n=2] <X X>"));
   EXPECT_THAT(plain.edges, ElementsAre(0, 0, 1, 1));
-  EXPECT_EQ(to_mealy(plain.model).after(Word{0, 0, 1}), 1U);
+  EXPECT_EQ(to_mealy(plain_model(plain.model)).after(Word{0, 0, 1}), 1U);
   EXPECT_THAT(error_of([&] { (void)expand(model, Budget(), 2); }), HasSubstr("more than 2 states"));
   const Model endless = read_dot("digraph { __start -> s; s -> s [label=a push=X] }", "m.dot");
   EXPECT_THAT(error_of([&] { (void)expand(endless, Budget()); }), HasSubstr("the stack grows past 100"));

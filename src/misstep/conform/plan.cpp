@@ -4,7 +4,7 @@
 
 #include "misstep/base/error.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
-#include "misstep/formats/plain_model.hpp"
+#include "misstep/formats/import/graphwalker.hpp"
 #include "misstep/formats/suite_file.hpp"
 #include "misstep/model/observable.hpp"
 #include "misstep/model/unfolding.hpp"
@@ -34,6 +34,18 @@ std::optional<Machine> small_table(const Model& model, MachineOptions options, c
   } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): too large; it was covered, so it is valid
   }
   return std::nullopt;
+}
+
+// What `prepare` makes of `Observe`, for a model that is too large to lay out.
+Model with_state_outputs(Model model, bool behind_own) {
+  const bool both = behind_own && model.has_outputs();
+  const Names own = std::exchange(model.outputs, {});
+  model.kind = Model::Kind::kMealy;
+  for (Model::Edge& edge : model.edges) {
+    const std::string name(import::vertex_name(model.states[edge.to]));
+    edge.output = model.outputs.add(both ? own[edge.output] + " @ " + name : name);
+  }
+  return model;
 }
 
 // Nothing if `model` leaves a step open, as it does past a bound on a counter.
@@ -79,7 +91,7 @@ void plan_cover(TestPlan& plan, const Model& model, const TestOptions& options, 
 void plan_list(TestPlan& plan, const TestOptions& options, const Budget& budget) {
   if (!options.suite_file.empty()) {
     plan.listed.suite =
-        stored_suite(read_tests(options.suite_file, *plan.model),
+        stored_suite(read_tests(options.suite_file, plan.machine->flat()),
                      options.suite_file == "-" ? "from standard input" : "from " + options.suite_file);
     return;
   }

@@ -22,7 +22,7 @@ std::vector<bool> edges_taken(const std::string& path, const Model& model) {
   return taken;
 }
 
-std::vector<Word> read_tests(const std::string& path, const Model& model) {
+std::vector<Word> read_tests(const std::string& path, const PlainModel& model) {
   const Mealy machine = to_mealy(model);
   Names inputs = model.inputs;
   Names outputs = model.outputs;

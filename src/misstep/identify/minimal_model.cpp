@@ -9,7 +9,7 @@
 
 namespace misstep {
 
-Mealy telling_table(const Model& model) {
+Mealy telling_table(const PlainModel& model) {
   Mealy machine = to_mealy(model);
   if (model.kind == Model::Kind::kMealy) return machine;
   const std::vector<bool> accepting = accepting_states(model);
@@ -24,7 +24,7 @@ Mealy telling_table(const Model& model) {
   return wider;
 }
 
-Model minimal_model(const Model& model, const Budget& budget) {
+Model minimal_model(const PlainModel& model, const Budget& budget) {
   const Minimized minimized = minimize(telling_table(model), budget);
   const Outgoing outgoing(model);
   Model minimal{.file = model.file,
@@ -54,7 +54,7 @@ Model minimal_model(const Model& model, const Budget& budget) {
   return minimal;
 }
 
-std::optional<Word> separating_word(const Model& model, State p, State q, const Budget& budget) {
+std::optional<Word> separating_word(const PlainModel& model, State p, State q, const Budget& budget) {
   const Mealy machine = telling_table(model);
   const Input own = model.inputs.size();
   if (own < machine.input_count() && machine.move(p, own).output != machine.move(q, own).output)
@@ -63,7 +63,7 @@ std::optional<Word> separating_word(const Model& model, State p, State q, const 
                             : shortest_separating(machine, p, machine, q, budget);
 }
 
-std::vector<Word> separating_set(const Model& model, const Budget& budget) {
+std::vector<Word> separating_set(const PlainModel& model, const Budget& budget) {
   std::vector<Word> words = characterisation_set(telling_table(model), budget);
   for (Word& word : words) std::erase(word, model.inputs.size());
   return words;

@@ -12,15 +12,15 @@
 namespace misstep {
 
 /// The table of `model`. If its states have outputs, there is one more input, which shows that output.
-[[nodiscard]] Mealy telling_table(const Model& model);
+[[nodiscard]] Mealy telling_table(const PlainModel& model);
 
 /// `model` without unreachable states, and with each class of equivalent ones as its nearest member.
-[[nodiscard]] Model minimal_model(const Model& model, const Budget& budget = Budget());
+[[nodiscard]] Model minimal_model(const PlainModel& model, const Budget& budget = Budget());
 
 /// A shortest word that `p` and `q` both define and answer differently.
-[[nodiscard]] std::optional<Word> separating_word(const Model& model, State p, State q,
+[[nodiscard]] std::optional<Word> separating_word(const PlainModel& model, State p, State q,
                                                   const Budget& budget = Budget());
 /// Words that together separate every two states that can be separated.
-[[nodiscard]] std::vector<Word> separating_set(const Model& model, const Budget& budget = Budget());
+[[nodiscard]] std::vector<Word> separating_set(const PlainModel& model, const Budget& budget = Budget());
 
 }  // namespace misstep

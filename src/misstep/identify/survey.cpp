@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "misstep/base/text.hpp"
+#include "misstep/formats/plain_model.hpp"
 #include "misstep/identify/minimal_model.hpp"
 #include "misstep/identify/minimize.hpp"
 #include "misstep/identify/pairs.hpp"
@@ -120,7 +121,7 @@ class Surveyor {
   }
 
   bool find_equivalent() {
-    const Minimized minimized = minimize(telling_table(model_), budget_);
+    const Minimized minimized = minimize(telling_table(plain_model(model_)), budget_);
     for (State state = 0; state < model_.states.size(); ++state) {
       if (minimized.state_of[state] == kNone) continue;
       const State twin = minimized.original[minimized.state_of[state]];

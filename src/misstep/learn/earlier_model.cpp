@@ -1,5 +1,6 @@
 #include "misstep/learn/earlier_model.hpp"
 
+#include "misstep/formats/plain_model.hpp"
 #include "misstep/identify/identifiers.hpp"
 #include "misstep/identify/minimize.hpp"
 #include "misstep/model/word_set.hpp"
@@ -9,7 +10,7 @@ namespace {
 
 /// The model over `inputs`. One that it leaves open changes nothing, and has an output of its own.
 Mealy over(const Model& model, const Names& inputs) {
-  const Mealy own = to_mealy(model);
+  const Mealy own = to_mealy(plain_model(model));
   const Output other = own.output_count();
   Mealy machine(own.state_count(), inputs.size());
   machine.set_initial(own.initial());

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "misstep/base/text.hpp"
+#include "misstep/formats/plain_model.hpp"
 #include "misstep/learn/homing_box.hpp"
 #include "misstep/learn/learning_loop.hpp"
 #include "misstep/learn/state_names.hpp"
@@ -146,7 +147,7 @@ Learning learn_from(Oracle& oracle, const Model& model, LearnOptions options) {
   options.no_reset = false;
   options.reset_cost = std::min(options.reset_cost, kDearestReset);
   Learning result{.input_names = model.inputs, .machine = Mealy(1, model.inputs.size())};
-  if (reachable_part(to_mealy(model)).complete()) {
+  if (reachable_part(to_mealy(plain_model(model))).complete()) {
     until_stopped(result, [&] {
       run_learning_loop(oracle, oracle.pool(), options.reset_cost, options, nullptr, result);
     });

@@ -8,6 +8,7 @@
 
 #include "misstep/base/text.hpp"
 #include "misstep/base/word_table.hpp"
+#include "misstep/formats/plain_model.hpp"
 
 namespace misstep {
 namespace {
@@ -24,7 +25,7 @@ constexpr double kFading = 0.5;
 class Pairs {
  public:
   Pairs(const Mealy& machine, const Names& inputs, const Names& outputs, const Model& earlier) {
-    const Mealy old = to_mealy(earlier);
+    const Mealy old = to_mealy(plain_model(earlier));
     Word old_input;
     for (const std::string& name : inputs.all()) old_input.push_back(earlier.inputs.find(name));
     pairs_.add(std::array{machine.initial(), old.initial()});

@@ -10,9 +10,11 @@
 #include "misstep/base/text.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
 #include "misstep/formats/import/graphwalker.hpp"
+#include "misstep/formats/plain_model.hpp"
 #include "misstep/model/observable.hpp"
 #include "misstep/spec/expand.hpp"
 #include "misstep/statechart/chart_inputs.hpp"
+#include "misstep/statechart/chart_model.hpp"
 #include "misstep/statechart/lay_out.hpp"
 
 namespace misstep {
@@ -81,14 +83,14 @@ std::vector<std::string> Machine::lay_out_edges(const Budget& budget) {
   Word origins;
   is_as_drawn_ = !drawn_.has_variables() && !drawn_.has_stack();
   if (is_as_drawn_) {
-    flat_ = drawn_;
+    set_flat(drawn_);
     origins.resize(flat_.states.size());
     std::iota(origins.begin(), origins.end(), 0);
     arrows_.resize(flat_.edges.size());
     std::iota(arrows_.begin(), arrows_.end(), 0);
   } else {
     Expansion expansion = expand(drawn_, budget, options_.max_states);
-    flat_ = std::move(expansion.model);
+    set_flat(std::move(expansion.model));
     for (const Configuration& configuration : expansion.configurations)
       origins.push_back(configuration.state);
     arrows_ = std::move(expansion.edges);
@@ -117,7 +119,7 @@ std::vector<std::string> Machine::lay_out_chart(const Budget& budget) {
   if (layout.exhausted && std::exchange(limits.max_effort, kEffortOfAPart) > kEffortOfAPart)
     layout = lay_out(chart, limits, budget);
   is_as_drawn_ = false;
-  flat_ = std::move(layout.model);
+  set_flat(std::move(layout.model));
   flat_.notes = drawn_.notes;
   for (const std::vector<Id>& arrows : layout.arrows) {
     arrows_.insert(arrows_.end(), arrows.begin(), arrows.end());
@@ -147,6 +149,16 @@ Machine prepare(Model model, const MachineOptions& options, const Budget& budget
   if (options.observe != Observe::kAsDrawn) flat = with_outputs(std::move(flat));
   machine.deterministic_ = is_deterministic(flat);
   return machine;
+}
+
+PlainModel plain_model(Model model, const Budget& budget) {
+  // Where a chart's edges are all that it says, they also keep the states that cannot be reached.
+  if (!model.has_variables() && !needs_interpreter(model)) model.statechart.reset();
+  const Undrawn undrawn = model.undrawn;
+  PlainModel plain =
+      prepare(std::move(model), {.undrawn = Undrawn::kOpen, .observe = Observe::kAsDrawn}, budget).flat();
+  plain.undrawn = undrawn;
+  return plain;
 }
 
 }  // namespace misstep

@@ -43,7 +43,7 @@ class Machine {
   [[nodiscard]] const Model& drawn() const { return drawn_; }
   /// A state for each configuration, and an edge for each step, with the options applied. Inputs have the
   /// numbers that they have in `drawn`. `cut_off` is set if a bound leaves steps out.
-  [[nodiscard]] const Model& flat() const { return flat_; }
+  [[nodiscard]] const PlainModel& flat() const { return flat_; }
   /// As they were given, with `undrawn` filled in.
   [[nodiscard]] const MachineOptions& options() const { return options_; }
 
@@ -67,13 +67,14 @@ class Machine {
 
  private:
   Machine() = default;
+  void set_flat(Model flat) { flat_ = PlainModel(std::move(flat)); }
   friend Machine prepare(Model model, const MachineOptions& options, const Budget& budget);
   /// These return what the system calls each state.
   [[nodiscard]] std::vector<std::string> lay_out_edges(const Budget& budget);
   [[nodiscard]] std::vector<std::string> lay_out_chart(const Budget& budget);
 
   Model drawn_;
-  Model flat_;
+  PlainModel flat_;
   MachineOptions options_;
   std::vector<Id> arrows_;
   std::vector<std::size_t> first_arrow_{0};  // by edge

@@ -9,19 +9,6 @@
 #include "misstep/base/text.hpp"
 
 namespace misstep {
-namespace {
-
-void require_plain(const Model& model, const Model::Edge& edge) {
-  const char* const extra = edge.guard != kNone || edge.update != kNone ? "a guard or an update"
-                            : edge.push != kNone || edge.pop != kNone   ? "a stack action"
-                            : edge.input == kNone                       ? "no input"
-                                                                        : nullptr;
-  if (extra == nullptr) return;
-  throw InputError(model.where(edge),
-                   fmt::format("this edge has {}; a plain finite machine is needed here", extra));
-}
-
-}  // namespace
 
 State Model::add_state(std::string_view name, std::size_t line) {
   const State state = states.add(name);
@@ -91,21 +78,18 @@ bool is_deterministic(const Model& model) {
   });
 }
 
-Mealy to_mealy(const Model& model) {
+Mealy to_mealy(const PlainModel& model) {
   if (std::size_t{model.states.size()} * model.inputs.size() > kMaxTableCells) {
     throw InputError({model.file},
                      fmt::format("{} times {} is over the limit of {}", counted(model.states.size(), "state"),
                                  counted(model.inputs.size(), "input"), grouped(kMaxTableCells)));
   }
-  for (State state = 0; state < model.states.size(); ++state) {
-    if (model.nodes[state].module == kNone) continue;
-    throw InputError(model.where(state), "this state holds a module; a plain finite machine is needed here");
-  }
   const std::vector<bool> accepting = accepting_states(model);
   Mealy machine(model.states.size(), model.inputs.size());
   machine.set_initial(model.initial);
   for (const Model::Edge& edge : model.edges) {
-    require_plain(model, edge);
+    if (edge.input == kNone)
+      throw InputError(model.where(edge), "this edge has no input; a deterministic machine is needed here");
     const Mealy::Move move{model.has_outputs() ? edge.output : Output{accepting[edge.to]}, edge.to};
     const Mealy::Move& earlier = machine.move(edge.from, edge.input);
     if (earlier.defined() && earlier != move) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "misstep/base/error.hpp"
@@ -108,13 +109,24 @@ class Outgoing {
 /// Whether no edge is silent, and edges with one source and input all do the same. Guards are not looked at.
 [[nodiscard]] bool is_deterministic(const Model& model);
 
+/// A model that is laid out: it has no modules, nested states, variables or stack, and so its edges are all
+/// that it says. Only `prepare` makes one, and only from one comes a table.
+class PlainModel : public Model {
+ public:
+  PlainModel() = default;
+
+ private:
+  friend class Machine;
+  explicit PlainModel(Model model) : Model(std::move(model)) {}
+};
+
 /// The most states times inputs that `to_mealy` lays out.
 inline constexpr std::size_t kMaxTableCells = 200'000'000;
 
 /// The table of a model, with the same numbers for states, inputs and outputs. An acceptor's moves get
-/// output 1 if they enter an accepting state and 0 if not. Throws `InputError` at the first thing that a
-/// table cannot hold: a choice, a silent edge, variables, a stack or a module.
-[[nodiscard]] Mealy to_mealy(const Model& model);
+/// output 1 if they enter an accepting state and 0 if not. Throws `InputError` at a choice or a
+/// silent edge.
+[[nodiscard]] Mealy to_mealy(const PlainModel& model);
 
 /// A model of `machine`. Without `states`, they are called s0, s1 and so on.
 [[nodiscard]] Model to_model(const Mealy& machine, Names inputs, Names outputs, Names states = {});

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "misstep/fault/mutants.hpp"
+#include "misstep/formats/plain_model.hpp"
 #include "misstep/repair/arrow_repair.hpp"
 #include "misstep/repair/edge_repair.hpp"
 #include "misstep/repair/replay.hpp"
@@ -26,7 +27,7 @@ std::optional<ConflictingRuns> fill_tree(RunTree& tree, const std::vector<Run>& 
 
 RepairsOf<EdgeChange> table_repairs(const Model& model, const RunTree& tree, const RepairOptions& options,
                                     const Budget& budget) {
-  Mealy table = to_mealy(model);
+  Mealy table = to_mealy(plain_model(model));
   for (State state = 0; state < table.state_count() && model.undrawn == Undrawn::kIgnored; ++state) {
     for (Input input = 0; input < table.input_count(); ++input) {
       if (!table.move(state, input).defined())

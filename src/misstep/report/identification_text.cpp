@@ -159,7 +159,7 @@ std::string unique_text(const Model& model, const Mealy& machine, const Identifi
 
 }  // namespace
 
-std::string identification_text(const Model& model, const Identification& result) {
+std::string identification_text(const PlainModel& model, const Identification& result) {
   const Mealy machine = to_mealy(model);
   if (result.options.by == IdentifyBy::kUio) return unique_text(model, machine, result);
   if (!result.exists) return fmt::format("A {}: {}.\n", name_of(result), undecided_text(result.experiment));

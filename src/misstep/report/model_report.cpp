@@ -213,7 +213,7 @@ std::string info_json(const ModelInfo& info) {
   return json_line(json);
 }
 
-std::string separation_text(const Model& model, State p, State q, const std::optional<Word>& word) {
+std::string separation_text(const PlainModel& model, State p, State q, const std::optional<Word>& word) {
   const std::string both = printable(model.states[p] + " and " + model.states[q]);
   if (!word) return fmt::format("No input that {} both define tells them apart.\n", both);
   if (word->empty()) return fmt::format("{} differ before any input.\n", both);

@@ -11,7 +11,7 @@ namespace misstep {
 [[nodiscard]] std::string info_text(const ModelInfo& info);
 [[nodiscard]] std::string info_json(const ModelInfo& info);
 
-[[nodiscard]] std::string separation_text(const Model& model, State p, State q,
+[[nodiscard]] std::string separation_text(const PlainModel& model, State p, State q,
                                           const std::optional<Word>& word);
 [[nodiscard]] std::string separation_json(const Model& model, const std::optional<Word>& word);
 [[nodiscard]] std::string word_set_text(const Model& model, const std::vector<Word>& words);

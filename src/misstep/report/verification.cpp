@@ -17,7 +17,7 @@ using Verified = Verification::Verdict;
 constexpr std::size_t kMostDepartures = 12;
 
 // The transitions of the impostor that are not the model's, one a line.
-std::string departures(const Model& model, const Model& wrong, const Impostor& impostor) {
+std::string departures(const PlainModel& model, const Model& wrong, const Impostor& impostor) {
   const Mealy machine = to_mealy(model);
   std::string text;
   std::size_t count = 0;
@@ -37,7 +37,7 @@ std::string departures(const Model& model, const Model& wrong, const Impostor& i
 
 }  // namespace
 
-Model impostor_model(const Model& model, const Impostor& impostor) {
+Model impostor_model(const PlainModel& model, const Impostor& impostor) {
   const auto add_new = [](Names& names, std::string name) {
     while (names.find(name) != kNone) name += '\'';
     names.add(name);
@@ -49,7 +49,7 @@ Model impostor_model(const Model& model, const Impostor& impostor) {
   return to_model(impostor.machine, model.inputs, std::move(outputs), std::move(states));
 }
 
-std::string verification_text(const Model& model, const Verification& result) {
+std::string verification_text(const PlainModel& model, const Verification& result) {
   const std::string bound = counted(result.state_bound, "state");
   if (result.verdict == Verified::kComplete) {
     return fmt::format(
@@ -71,7 +71,7 @@ std::string verification_text(const Model& model, const Verification& result) {
       run_text(inputs, wrong.outputs.spell(impostor.machine.run(impostor.witness))));
 }
 
-std::string verification_json(const Model& model, const Verification& result) {
+std::string verification_json(const PlainModel& model, const Verification& result) {
   Json json{{"verdict", "complete"}, {"state_bound", result.state_bound}};
   if (result.verdict == Verified::kInconclusive) {
     json["verdict"] = "inconclusive";

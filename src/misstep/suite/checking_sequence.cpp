@@ -57,7 +57,7 @@ double mean_walk(const Mealy& machine, const std::vector<Input>& way) {
 }
 
 /// The minimal machine of `model`, if every state of it has a way back to the initial one.
-Mealy strongly_connected_machine(const Model& model, const Budget& budget) {
+Mealy strongly_connected_machine(const PlainModel& model, const Budget& budget) {
   Minimized minimized = minimize(to_mealy(model), budget);
   std::vector<State> homes;
   for (State state = 0; state < model.states.size(); ++state) {
@@ -129,7 +129,7 @@ std::string CheckingGuarantee::text() const {
                                  for_all_systems ? "some wrong system" : "any given wrong system", error);
 }
 
-CheckingSequence::CheckingSequence(const Model& model, const SuiteOptions& options, double error,
+CheckingSequence::CheckingSequence(const PlainModel& model, const SuiteOptions& options, double error,
                                    const Budget& budget)
     : machine_(strongly_connected_machine(model, budget)), seed_(options.seed) {
   if (!(error > 0 && error < 1)) throw UsageError("the error probability must be above 0 and below 1");

@@ -39,7 +39,7 @@ class CheckingSequence {
   /// `model` must be deterministic, and may be partial or not minimal. Throws `InputError`, naming them, if
   /// it reaches states from which there is no way back; `UsageError` unless `error` is between 0 and 1.
   /// The walks back are the resets here, so `options.reset_cost` is not used.
-  CheckingSequence(const Model& model, const SuiteOptions& options, double error = kDefaultError,
+  CheckingSequence(const PlainModel& model, const SuiteOptions& options, double error = kDefaultError,
                    const Budget& budget = Budget());
 
   /// Gives the inputs to `sink` in pieces, the same every time, from the model's initial state. Returns false
