@@ -27,7 +27,7 @@ misstep_embed(${page_sources} ${PROJECT_SOURCE_DIR}/src/misstep/statechart/data_
 include(cmake/duktape.cmake)
 
 # The commands, which the program and the Python module both run.
-file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cpp)
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cpp src/cli/options/*.cpp)
 add_library(misstep_commands OBJECT EXCLUDE_FROM_ALL ${command_sources})
 target_link_libraries(misstep_commands PUBLIC misstep)
 misstep_unite(misstep_commands)

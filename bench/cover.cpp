@@ -15,7 +15,7 @@
 #include "misstep/cover/planning/quotient.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/model/hierarchy.hpp"
-#include "misstep/report/cover_report.hpp"
+#include "misstep/report/plans/cover_report.hpp"
 #include "misstep/spec/variables.hpp"
 
 namespace misstep {

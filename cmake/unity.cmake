@@ -1,5 +1,8 @@
 # Compiles the files of each folder of a target together. Most of the time for a small file goes into the
 # standard headers, so a whole build is several times quicker this way.
+# These small subfolders are compiled with their parents.
+set(misstep_joined_folders calls cases models options picture plans times)
+
 function(misstep_unite target)
   if(NOT MISSTEP_UNITY)
     return()
@@ -9,6 +12,10 @@ function(misstep_unite target)
   foreach(source IN LISTS sources)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
+    if(group IN_LIST misstep_joined_folders)
+      cmake_path(GET folder PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+    endif()
     if(NOT group IN_LIST MISSTEP_APART)
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endif()

@@ -19,7 +19,7 @@
 #include "misstep/formats/dot/writer.hpp"
 #include "misstep/formats/input_list.hpp"
 #include "misstep/formats/log/log_file.hpp"
-#include "misstep/formats/log/timestamp.hpp"
+#include "misstep/formats/log/times/timestamp.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/formats/mscgen.hpp"
 #include "misstep/formats/nets/net_file.hpp"

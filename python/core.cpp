@@ -14,7 +14,7 @@
 #include "misstep/base/text.hpp"
 #include "misstep/formats/dot/writer.hpp"
 #include "misstep/formats/model_file.hpp"
-#include "misstep/report/drawing.hpp"
+#include "misstep/report/picture/drawing.hpp"
 #include "misstep/spec/regex.hpp"
 #include "python_front.hpp"
 

@@ -1,6 +1,6 @@
-#include "cli/learn_options.hpp"
-#include "cli/report_files.hpp"
-#include "cli/spec_options.hpp"
+#include "cli/options/learn_options.hpp"
+#include "cli/options/report_files.hpp"
+#include "cli/options/spec_options.hpp"
 #include "misstep/formats/input_list.hpp"
 #include "misstep/report/learning.hpp"
 

@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
-#include "cli/load_model.hpp"
-#include "cli/overwriting.hpp"
+#include "cli/options/load_model.hpp"
+#include "cli/options/overwriting.hpp"
 #include "misstep/base/error.hpp"
 #include "misstep/base/text.hpp"
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "cli/front.hpp"
-#include "cli/options.hpp"
+#include "cli/options/options.hpp"
 #include "misstep/base/budget.hpp"
 
 namespace misstep::cli {

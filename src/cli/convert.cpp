@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "cli/load_model.hpp"
+#include "cli/options/load_model.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/formats/plain_model.hpp"

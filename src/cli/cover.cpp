@@ -1,12 +1,12 @@
 #include "cli/command.hpp"
-#include "cli/cover_options.hpp"
-#include "cli/load_model.hpp"
-#include "cli/report_files.hpp"
+#include "cli/options/cover_options.hpp"
+#include "cli/options/load_model.hpp"
+#include "cli/options/report_files.hpp"
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/report/code/test_code.hpp"
-#include "misstep/report/cover_report.hpp"
+#include "misstep/report/plans/cover_report.hpp"
 
 namespace misstep::cli {
 namespace {

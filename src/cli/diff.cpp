@@ -3,10 +3,10 @@
 #include <utility>
 
 #include "cli/command.hpp"
-#include "cli/load_model.hpp"
-#include "cli/report_files.hpp"
+#include "cli/options/load_model.hpp"
+#include "cli/options/report_files.hpp"
 #include "misstep/base/text.hpp"
-#include "misstep/report/diff_report.hpp"
+#include "misstep/report/models/diff_report.hpp"
 
 namespace misstep::cli {
 namespace {

@@ -4,11 +4,11 @@
 #include <tuple>
 
 #include "cli/command.hpp"
-#include "cli/log_options.hpp"
+#include "cli/options/log_options.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/formats/model_file.hpp"
-#include "misstep/report/discovery.hpp"
+#include "misstep/report/cases/discovery.hpp"
 
 namespace misstep::cli {
 namespace {

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
-#include "cli/load_model.hpp"
+#include "cli/options/load_model.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
-#include "misstep/report/drawing.hpp"
+#include "misstep/report/picture/drawing.hpp"
 
 namespace misstep::cli {
 namespace {

@@ -3,13 +3,13 @@
 #include <thread>
 
 #include "cli/command.hpp"
-#include "cli/log_options.hpp"
-#include "cli/report_files.hpp"
-#include "cli/spec_options.hpp"
+#include "cli/options/log_options.hpp"
+#include "cli/options/report_files.hpp"
+#include "cli/options/spec_options.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/explain/edit_rules.hpp"
-#include "misstep/report/explanation.hpp"
-#include "misstep/report/following.hpp"
+#include "misstep/report/cases/explanation.hpp"
+#include "misstep/report/cases/following.hpp"
 
 namespace misstep::cli {
 namespace {

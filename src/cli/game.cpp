@@ -1,7 +1,7 @@
-#include "cli/box_options.hpp"
 #include "cli/command.hpp"
-#include "cli/load_model.hpp"
-#include "cli/result_output.hpp"
+#include "cli/options/box_options.hpp"
+#include "cli/options/load_model.hpp"
+#include "cli/options/result_output.hpp"
 #include "misstep/report/game_report.hpp"
 
 namespace misstep::cli {

@@ -4,11 +4,11 @@
 #include <limits>
 
 #include "cli/command.hpp"
-#include "cli/load_model.hpp"
-#include "cli/result_output.hpp"
+#include "cli/options/load_model.hpp"
+#include "cli/options/result_output.hpp"
 #include "misstep/formats/plain_model.hpp"
 #include "misstep/model/observable.hpp"
-#include "misstep/report/identification.hpp"
+#include "misstep/report/models/identification.hpp"
 
 namespace misstep::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
-#include "cli/load_model.hpp"
+#include "cli/options/load_model.hpp"
 #include "misstep/base/output_file.hpp"
-#include "misstep/report/model_report.hpp"
+#include "misstep/report/models/model_report.hpp"
 
 namespace misstep::cli {
 namespace {

@@ -1,5 +1,5 @@
-#include "cli/learn_options.hpp"
-#include "cli/report_files.hpp"
+#include "cli/options/learn_options.hpp"
+#include "cli/options/report_files.hpp"
 #include "misstep/report/learning.hpp"
 
 namespace misstep::cli {

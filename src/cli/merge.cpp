@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "cli/report_files.hpp"
+#include "cli/options/report_files.hpp"
 #include "cli/verdict.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/cluster/shards.hpp"

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "cli/load_model.hpp"
-#include "cli/mended_output.hpp"
-#include "cli/report_files.hpp"
+#include "cli/options/load_model.hpp"
+#include "cli/options/mended_output.hpp"
+#include "cli/options/report_files.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
 #include "misstep/formats/model_file.hpp"

@@ -3,18 +3,18 @@
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
-#include "cli/load_model.hpp"
-#include "cli/suite_options.hpp"
+#include "cli/options/load_model.hpp"
+#include "cli/options/suite_options.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/formats/runs.hpp"
 #include "misstep/formats/suite_file.hpp"
 #include "misstep/model/word_set.hpp"
-#include "misstep/report/claim_report.hpp"
 #include "misstep/report/code/test_code.hpp"
-#include "misstep/report/suite_text.hpp"
-#include "misstep/report/verification.hpp"
+#include "misstep/report/plans/claim_report.hpp"
+#include "misstep/report/plans/suite_text.hpp"
+#include "misstep/report/plans/verification.hpp"
 
 namespace misstep::cli {
 namespace {

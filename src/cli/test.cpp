@@ -2,13 +2,13 @@
 
 #include <filesystem>
 
-#include "cli/box_options.hpp"
-#include "cli/cover_options.hpp"
 #include "cli/delayed_print.hpp"
-#include "cli/load_model.hpp"
-#include "cli/mended_output.hpp"
-#include "cli/report_files.hpp"
-#include "cli/suite_options.hpp"
+#include "cli/options/box_options.hpp"
+#include "cli/options/cover_options.hpp"
+#include "cli/options/load_model.hpp"
+#include "cli/options/mended_output.hpp"
+#include "cli/options/report_files.hpp"
+#include "cli/options/suite_options.hpp"
 #include "cli/verdict.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/formats/runs.hpp"

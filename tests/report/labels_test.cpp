@@ -1,4 +1,4 @@
-#include "misstep/report/labels.hpp"
+#include "misstep/report/picture/labels.hpp"
 
 #include <gmock/gmock.h>
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "misstep/report/plans/suite_text.hpp"
 #include "misstep/report/run_text.hpp"
-#include "misstep/report/suite_text.hpp"
 #include "support/machines.hpp"
 #include "support/program.hpp"
 

@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <new>
 
+#include "cli/options/report_files.hpp"
 #include "cli/program/command_line.hpp"
 #include "cli/program/swapped_arguments.hpp"
 #include "cli/program/terminal.hpp"
-#include "cli/report_files.hpp"
 #include "misstep/base/error.hpp"
 #include "misstep/base/guardian.hpp"
 #include "misstep/report/colour.hpp"

@@ -2,7 +2,7 @@
 #include <iostream>
 
 #include "cli/command.hpp"
-#include "cli/load_model.hpp"
+#include "cli/options/load_model.hpp"
 #include "misstep/base/text.hpp"
 #include "misstep/box/box.hpp"
 #include "misstep/machine/player.hpp"

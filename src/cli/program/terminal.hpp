@@ -5,7 +5,7 @@
 #include <string>
 
 #include "cli/front.hpp"
-#include "cli/options.hpp"
+#include "cli/options/options.hpp"
 
 namespace misstep::cli {
 

@@ -5,7 +5,7 @@
 #include "misstep/base/text.hpp"
 #include "misstep/report/colour.hpp"
 #include "misstep/report/game_report.hpp"
-#include "misstep/report/graphviz.hpp"
+#include "misstep/report/picture/graphviz.hpp"
 #include "misstep/report/run_text.hpp"
 
 namespace misstep {

@@ -5,7 +5,7 @@
 #include <variant>
 
 #include "misstep/base/text.hpp"
-#include "misstep/report/claim_report.hpp"
+#include "misstep/report/plans/claim_report.hpp"
 #include "misstep/report/test_report.hpp"
 
 namespace misstep {

@@ -3,9 +3,9 @@
 
 #include "misstep/formats/json.hpp"
 #include "misstep/report/change_text.hpp"
-#include "misstep/report/claim_report.hpp"
-#include "misstep/report/difference_report.hpp"
 #include "misstep/report/flaky_cause.hpp"
+#include "misstep/report/models/difference_report.hpp"
+#include "misstep/report/plans/claim_report.hpp"
 #include "misstep/report/test_report.hpp"
 
 namespace misstep {

@@ -5,10 +5,10 @@
 
 #include "misstep/base/text.hpp"
 #include "misstep/report/change_text.hpp"
-#include "misstep/report/claim_report.hpp"
-#include "misstep/report/difference_report.hpp"
 #include "misstep/report/flaky_cause.hpp"
+#include "misstep/report/models/difference_report.hpp"
 #include "misstep/report/page.hpp"
+#include "misstep/report/plans/claim_report.hpp"
 #include "misstep/report/run_text.hpp"
 #include "misstep/report/test_report.hpp"
 

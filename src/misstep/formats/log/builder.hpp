@@ -8,7 +8,7 @@
 #include "misstep/formats/log/log_file.hpp"
 #include "misstep/formats/log/record_relay.hpp"
 #include "misstep/formats/log/text_index.hpp"
-#include "misstep/formats/log/time_order.hpp"
+#include "misstep/formats/log/times/time_order.hpp"
 
 namespace misstep {
 

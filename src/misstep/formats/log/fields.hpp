@@ -4,7 +4,7 @@
 #include <span>
 
 #include "misstep/formats/log/builder.hpp"
-#include "misstep/formats/log/time_fields.hpp"
+#include "misstep/formats/log/times/time_fields.hpp"
 
 namespace misstep {
 

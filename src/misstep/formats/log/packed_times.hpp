@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "misstep/formats/log/timestamp.hpp"
+#include "misstep/formats/log/times/timestamp.hpp"
 
 namespace misstep {
 

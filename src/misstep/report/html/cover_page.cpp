@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "misstep/base/text.hpp"
-#include "misstep/report/cover_report.hpp"
 #include "misstep/report/html/machine_page.hpp"
+#include "misstep/report/plans/cover_report.hpp"
 
 namespace misstep {
 namespace {

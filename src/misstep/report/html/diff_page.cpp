@@ -1,8 +1,8 @@
 #include <memory>
 #include <utility>
 
-#include "misstep/report/diff_report.hpp"
 #include "misstep/report/html/machine_page.hpp"
+#include "misstep/report/models/diff_report.hpp"
 
 namespace misstep {
 namespace {

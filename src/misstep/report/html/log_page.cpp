@@ -6,7 +6,7 @@
 
 #include "misstep/base/text.hpp"
 #include "misstep/formats/json.hpp"
-#include "misstep/report/explanation.hpp"
+#include "misstep/report/cases/explanation.hpp"
 #include "misstep/report/html/pages.hpp"
 
 namespace misstep {

@@ -8,9 +8,9 @@
 
 #include "misstep/base/text.hpp"
 #include "misstep/formats/json.hpp"
-#include "misstep/report/diff_report.hpp"
-#include "misstep/report/difference_report.hpp"
-#include "misstep/report/folding.hpp"
+#include "misstep/report/models/diff_report.hpp"
+#include "misstep/report/models/difference_report.hpp"
+#include "misstep/report/picture/folding.hpp"
 
 namespace misstep {
 namespace {

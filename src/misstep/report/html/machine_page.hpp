@@ -10,9 +10,9 @@
 
 #include "misstep/compare/arrow_changes.hpp"
 #include "misstep/compare/differences.hpp"
-#include "misstep/report/drawing.hpp"
 #include "misstep/report/html/course.hpp"
 #include "misstep/report/html/pages.hpp"
+#include "misstep/report/picture/drawing.hpp"
 
 namespace misstep {
 
