@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(misstep VERSION 0.1.0 LANGUAGES C CXX
+project(misstep VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Tests a program against a state machine, and names the wrong transition")
 
 option(MISSTEP_TESTS "Build the tests and benchmarks" OFF)
