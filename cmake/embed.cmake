@@ -1,12 +1,10 @@
-# Lets the sources beside each file include it as a string literal: "embedded/NAME.inc".
+# Lets the library's sources include each file as a string literal: "embedded/NAME.inc".
 function(misstep_embed)
+  target_include_directories(misstep PRIVATE ${PROJECT_BINARY_DIR}/generated)
   foreach(file IN LISTS ARGN)
     cmake_path(GET file FILENAME name)
     file(READ ${file} text)
     file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/embedded/${name}.inc CONTENT "R\"embedded(@text@)embedded\"" @ONLY)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
-    cmake_path(GET file PARENT_PATH folder)
-    file(GLOB neighbours ${folder}/*.cpp)
-    set_source_files_properties(${neighbours} PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
   endforeach()
 endfunction()

@@ -42,3 +42,7 @@ find_library(MISSTEP_LIB_lemon lemon REQUIRED)
 target_link_libraries(cover_test PRIVATE ${MISSTEP_LIB_lemon})
 
 target_link_libraries(robust_test PRIVATE fuzz_parsers)
+
+if(NOT MISSTEP_SANITIZE)
+  include(threads.cmake)
+endif()

@@ -74,12 +74,11 @@ TEST_F(Overwriting, AnAdapterInAPipeIsLeftForTheBox) {
 }
 
 TEST_F(Overwriting, AGuessDoesNotReplaceTheModel) {
+  // A system that starts in another state may only have been reset badly, so no change is proved.
   const std::string door = R"(digraph { __start -> shut
-    shut -> open [label="pull/opens"]; open -> shut [label="push/shuts"]
-    shut -> locked [label="key/click"]; locked -> shut [label="key/click"]; locked -> locked [label="pull/stuck"]
-  })";
+    shut -> open [label="pull/opens"]; open -> open [label="pull/stuck"] })";
   files_.add("door.dot", door);
-  files_.add("real.dot", replace_all(door, "locked -> shut", "locked -> open"));
+  files_.add("real.dot", replace_all(door, "__start -> shut", "__start -> open"));
   const Outcome outcome = run("test door.dot -o door.dot --against real.dot");
   EXPECT_THAT(outcome.out, testing::HasSubstr("SUSPECT"));
   EXPECT_THAT(outcome.err, testing::HasSubstr("door.dot stays as it is"));

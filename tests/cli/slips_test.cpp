@@ -83,9 +83,10 @@ TEST(Slips, APassNamesInputsThatWereNeverSafeToSend) {
               HasSubstr("leaves it open: p in b, q in c."));
 }
 
-TEST(Slips, AnEventThatOnlyTheFormulaHasGetsANote) {
-  EXPECT_THAT(run_misstep({"explain", "--ltl", "G (recieve -> F ship)", "-"}, "ship receive").err,
-              HasSubstr("events that the log never has: recieve"));
+TEST(Slips, AMisspeltEventInAFormulaGivesNoPass) {
+  const Outcome run = run_misstep({"explain", "--ltl", "G (recieve -> F ship)", "-"}, "ship receive");
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr(R"(the log has "receive" for "recieve")"));
 }
 
 TEST(Slips, APatternWithoutACaseGetsANote) {

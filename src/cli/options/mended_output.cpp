@@ -54,7 +54,11 @@ void MendedOutput::write(const Model& model, const TestResult& result) const {
     return note(
         fmt::format("no cause is proved, so {} stays as it is; give -o another file", printable(path_)));
   if (!diagnosis.changes.empty()) {
-    write(*diagnosis.model, diagnosis.changes);
+    try {
+      write(*diagnosis.model, diagnosis.changes);
+    } catch (const InputError& error) {  // the file cannot say it, but the verdict stands
+      return note(error.what());
+    }
   } else if (replaces(model) &&
              (model.statechart || model.has_variables() || model.has_stack() || model.has_modules())) {
     return note(fmt::format("the system's model is flat, so {} stays as it is; give -o another file",

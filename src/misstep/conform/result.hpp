@@ -43,7 +43,7 @@ struct Failure {
 struct Diagnosis {
   /// Why no cause is proved.
   enum class Stop {
-    kNone,
+    kNotStopped,
     kOwnTime,         ///< the diagnosis took its `seconds`
     kBudget,          ///< see `detail`
     kOpenInputs,      ///< a proof would take inputs that the model leaves open
@@ -72,7 +72,7 @@ struct Diagnosis {
   /// If not 0, `differences` are all that a system of up to this many states has.
   Id all_differences_up_to = 0;
 
-  Stop stop = Stop::kNone;
+  Stop stop = Stop::kNotStopped;
   std::string detail;
   double seconds = 0;
 };

@@ -146,7 +146,7 @@ std::string claim_text(const TestResult& result) {
 
 std::string stop_text(const Diagnosis& diagnosis) {
   switch (diagnosis.stop) {
-    case Diagnosis::Stop::kNone:
+    case Diagnosis::Stop::kNotStopped:
     case Diagnosis::Stop::kBudget:
       break;
     case Diagnosis::Stop::kOwnTime:

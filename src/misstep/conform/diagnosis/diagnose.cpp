@@ -240,7 +240,7 @@ class Diagnoser {
     diagnosis_.stop = Diagnosis::Stop::kTooManyChanges;
     if (!find_changes_to(system)) return;
     diagnosis_.proof = {.state_bound = *learned.exact_up_to};
-    diagnosis_.stop = Diagnosis::Stop::kNone;
+    diagnosis_.stop = Diagnosis::Stop::kNotStopped;
   }
 
   // The learned system answers for the real one here, so no further test is run.

@@ -95,7 +95,7 @@ std::optional<Run> GuessCheck::refute(const Mealy& guess) {
 
   const Id own_bound = state_bound(guess, options_);
   const Id bound = std::max(own_bound, model_bound());
-  stop = beyond_either(guess) ? Diagnosis::Stop::kOpenInputs : Diagnosis::Stop::kNone;
+  stop = beyond_either(guess) ? Diagnosis::Stop::kOpenInputs : Diagnosis::Stop::kNotStopped;
   if (own_bound < bound) {
     if (std::optional<Run> refutation = run_suite(guess, *make_suite(model_, options_, budget)))
       return refutation;
@@ -109,7 +109,7 @@ std::optional<Run> GuessCheck::refute(const Mealy& guess) {
       return refutation;
     }
   }
-  if (stop == Diagnosis::Stop::kNone)
+  if (stop == Diagnosis::Stop::kNotStopped)
     proof = {.state_bound = bound, .probed = options_.probe_at_start != kNone};
   return std::nullopt;
 }

@@ -31,7 +31,7 @@ class GuessCheck {
   [[nodiscard]] Id model_bound() const { return state_bound(model_, options_); }
 
   std::optional<Claim> proof;
-  Diagnosis::Stop stop = Diagnosis::Stop::kNone;
+  Diagnosis::Stop stop = Diagnosis::Stop::kNotStopped;
 
  private:
   std::optional<Run> run_suite(const Mealy& guess, const Suite& suite);

@@ -65,7 +65,7 @@ Json unique_json(const Model& model, const Identification& result) {
 
 }  // namespace
 
-std::string identification_json(const Model& model, const Identification& result) {
+std::string identification_json(const PlainModel& model, const Identification& result) {
   if (result.options.by == IdentifyBy::kUio) return json_line(unique_json(model, result));
   if (result.options.by != IdentifyBy::kAdaptive) return json_line(experiment_json(model, result.experiment));
   if (result.tree.distinguishes()) return R"({"exists":true,"tree":)" + tree_json(model, result.tree) + "}\n";

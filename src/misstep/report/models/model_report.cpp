@@ -26,9 +26,9 @@ std::string property(bool holds, std::string_view name) {
 constexpr std::size_t kMostListed = 30;
 
 /// A chart's states as they nest: "off, on {idle, busy}, both {a, b | c, d}".
-class Outline {
+class NestingText {
  public:
-  explicit Outline(const Statechart& chart) : chart_(chart), children_(chart.nodes.size()) {
+  explicit NestingText(const Statechart& chart) : chart_(chart), children_(chart.nodes.size()) {
     for (Id id = 1; id < chart.nodes.size(); ++id) {
       if (chart.nodes[id].kind != Kind::kInitial) children_[chart.nodes[id].parent].push_back(id);
     }
@@ -110,8 +110,8 @@ std::string understood(const ModelInfo& info) {
   const auto row = [&](std::string_view name, const std::string& value) {
     if (!value.empty()) text += fmt::format("{}: {}\n", name, value);
   };
-  row("states",
-      model.statechart ? Outline(*model.statechart).inside(Statechart::kRoot) : listing(model.states.all()));
+  row("states", model.statechart ? NestingText(*model.statechart).inside(Statechart::kRoot)
+                                 : listing(model.states.all()));
   row("inputs", listing(model.inputs.all()));
   if (model.has_outputs()) row("outputs", listing(model.outputs.all()));
   std::vector<std::string> ends;
