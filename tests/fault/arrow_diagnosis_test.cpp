@@ -124,8 +124,9 @@ TEST(ArrowDiagnosis, GivesChangesAfterWhichAPlainModelIsTheSystem) {
     ASSERT_LE(diagnosis.lower_bound, diagnosis.changes.size());
     pairs += int{diagnosis.changes.size() == 2};
     const Model after = mended(drawn, diagnosis.changes);
-    if (std::ranges::count(after.edges, after.initial, &Model::Edge::from) > 0)
+    if (std::ranges::count(after.edges, after.initial, &Model::Edge::from) > 0) {
       ASSERT_FALSE(can_tell_apart(model, prepare(after, {Undrawn::kRefused}), system));
+    }
   }
   EXPECT_GT(pairs, 5);
 }
