@@ -30,7 +30,8 @@ class Check final : public Command {
       for (const std::string& name : parse_input_list(list)) options_.outputs.push_back(name);
     }
     reports_.open();
-    const Saved<CheckResult> saved = run_check(job, specification, options_, context.budget);
+    Saved<CheckResult> saved = run_check(job, specification, options_, context.budget);
+    saved.result.stopped = front().spelled(saved.result.stopped);
     const CheckResult& result = saved.result;
     if (!saved.file.empty() && (!result.learning.proved() || saved.file != output_))
       note(saved.file + " holds the model as far as it was learned");

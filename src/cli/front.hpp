@@ -36,6 +36,8 @@ class Front : public Supervisor {
   virtual void clear_progress() {}
   /// The answer for people, of a command that may print it as JSON.
   virtual void offer_text(const std::function<std::string()>& /*text*/) {}
+  /// A message of the library, with the options in it as users write them here.
+  [[nodiscard]] virtual std::string spelled(std::string_view text) const { return std::string(text); }
   /// Whether someone reads what is printed while the command still runs.
   [[nodiscard]] virtual bool is_watched() const { return false; }
 

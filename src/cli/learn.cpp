@@ -17,7 +17,8 @@ class Learn final : public Command {
     const bool to_file = !output_.empty() && output_ != "-";
     const LearningJob job = arguments_.job(context, to_file ? output_ : "");
     reports_.open();
-    const Saved<Learning> saved = run_learn(job, context.budget);
+    Saved<Learning> saved = run_learn(job, context.budget);
+    saved.result.stopped = front().spelled(saved.result.stopped);
     const Learning& learning = saved.result;
     if (!saved.file.empty() && saved.file != output_) note(output_ + " is left as it was");
     if (context.json) {

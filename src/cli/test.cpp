@@ -19,6 +19,15 @@
 namespace misstep::cli {
 namespace {
 
+// One word for a shell. Its control characters are left to printf, so that they do not reach the terminal.
+std::string typed(const std::string& word) {
+  if (printable(word) == word || word.ends_with('\n')) return shell_quote(word);
+  std::string format;
+  for (const char c : word)
+    format += is_word(c) && (c & 0x80) == 0 ? std::string(1, c) : fmt::format("\\{:03o}", c & 0xff);
+  return "\"$(printf '" + format + "')\"";
+}
+
 class Test final : public Command {
  public:
   void declare(Options& options) override {
@@ -60,7 +69,9 @@ class Test final : public Command {
         context.json ? note(std::string(trim(text))) : output_.print_report(text);
       });
     };
-    const auto [result, identity] = run_test_job(model, job_, context.budget);
+    auto [result, identity] = run_test_job(model, job_, context.budget);
+    result.stopped = front().spelled(result.stopped);
+    result.diagnosis.detail = front().spelled(result.diagnosis.detail);
     const std::string replay = replay_command(context, result);
     const auto text = [&, &found = result] { return test_text(model, found, replay); };
     if (context.json && !job_.shard.empty()) {
@@ -122,7 +133,7 @@ class Test final : public Command {
     words.insert(words.end(), {"--suite", "-", "--diagnose", "0"});
     if (!context.tail.empty()) words.emplace_back("--");
     words.insert(words.end(), context.tail.begin(), context.tail.end());
-    for (std::string& word : words) word = shell_quote(word);
+    for (std::string& word : words) word = typed(word);
     const std::string run = RunWriter(result.input_names, {}).line(result.failure->inputs, {});
     return fmt::format("printf %s {} | misstep test {}", shell_quote(trim(run)), join(words, " "));
   }

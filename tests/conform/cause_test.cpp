@@ -14,6 +14,7 @@
 #include "misstep/report/test_report.hpp"
 #include "support/choices.hpp"
 #include "support/machines.hpp"
+#include "support/program.hpp"
 #include "support/table_box.hpp"
 
 namespace misstep {
@@ -161,6 +162,7 @@ TEST(Failure, ThatWasShrunkIsKeptWhenTimeRunsOut) {
   // The interruption comes when a run has shown the failure in two inputs.
   const Model model =
       parse_model(R"(digraph { __start -> s; s -> s [label="a / 0\nb / 0\nc / 0"] })", "m.dot");
+  const Files files;
   Supervisor user;
   std::string run;
   FunctionBox box(
@@ -170,7 +172,9 @@ TEST(Failure, ThatWasShrunkIsKeptWhenTimeRunsOut) {
         if (run == "cb") user.cancel();
         return run.find('c') != std::string::npos && input == "b" ? "1" : "0";
       });
-  const TestResult result = test_model(model, box, {.suite = {.extra_states = 3}}, Budget().under(user));
+  const TestResult result =
+      test_model(model, box, {.suite_file = files.add("t.jsonl", R"({"inputs": ["a", "c", "a", "a", "b"]})")},
+                 Budget().under(user));
   ASSERT_EQ(result.verdict, Verdict::kFail);
   EXPECT_EQ(model.inputs.spell(result.failure->inputs), (std::vector<std::string>{"c", "b"}));
 }

@@ -168,7 +168,7 @@ TEST(NoResetCommand, ReportsAFailureAsNeitherConfirmedNorShrunk) {
   EXPECT_EQ(outcome.field("/failure/length"), R"("as seen")");
   EXPECT_THAT(outcome.field("/claim"), HasSubstr("neither confirmed nor shrunk"));
   EXPECT_THAT(run_misstep({"test", kDimmerModel, "--no-reset", "--", kDimmerProgram, "3"}).out,
-              HasSubstr("if the system had started, not in off, but in: full"));
+              HasSubstr("one that the model gives from full. The system may start there"));
 }
 
 TEST(NoResetCommand, StatesTheErrorOfARandomSequence) {

@@ -8,7 +8,6 @@ namespace misstep {
 namespace {
 
 using testing::HasSubstr;
-using testing::Not;
 
 const std::string kModel = "examples/vending/model.dot";
 const std::string kProgram = "examples/vending/vending.sh";
@@ -27,6 +26,17 @@ TEST(TestCommand, NamesThePlantedBugAndReplaysIt) {
       run_command({"sh", "-c", replace_all(replay, "| misstep", "| " + shell_quote(misstep_program()))});
   EXPECT_EQ(again.status, 1) << again.err;
   EXPECT_THAT(again.out, HasSubstr("FAIL  after 1 test. The input that shows it:"));
+}
+
+TEST(TestCommand, SpellsOutAnEscapeInAFileNameAndStillReplays) {
+  const Files files;
+  const Outcome run =
+      run_misstep({"test", files.add("\x1b[31m.dot", R"(digraph { s -> s [label="a / b"] })"), "--", "cat"});
+  EXPECT_EQ((run.out + run.err).find('\x1b'), std::string::npos);
+  const std::string replay = run.out.substr(run.out.find("AGAIN ") + 6);
+  EXPECT_EQ(run_command({"sh", "-c", replace_all(replay, "| misstep", "| " + shell_quote(misstep_program()))})
+                .status,
+            1);
 }
 
 TEST(TestCommand, APassStatesItsBound) {
@@ -54,14 +64,14 @@ TEST(TestCommand, AUsersSuiteClaimsOnlyItself) {
 TEST(TestCommand, RefusesAModelThatShowsNothing) {
   const Files files;
   for (const char* const model :
-       {"digraph { a -> b [label=go] }", R"(digraph { a; b -> a [label="x / y"] })"}) {
+       {"digraph { a -> b [label=go] }", R"(digraph { __start -> a; b -> a [label="x / y"] })"}) {
     const Outcome run = run_misstep({"test", files.add("m.dot", model), "--", "cat"});
     EXPECT_EQ(run.status, 2);
     EXPECT_THAT(run.err, HasSubstr("could observe nothing"));
   }
 }
 
-TEST(TestCommand, SaysSuspectUntilTheChangedModelHasPassed) {
+TEST(TestCommand, NamesATargetWhoseStateRefusesTheNextEvent) {
   const Files files;
   // The system's `open` stays in `closed`, where the model leaves `read` open.
   const std::string model = files.add(
@@ -70,9 +80,8 @@ TEST(TestCommand, SaysSuspectUntilTheChangedModelHasPassed) {
   const std::string system =
       files.add("s.dot", R"(digraph { a -> a [label="open / ok\nask / no\nread / error"] })");
   const Outcome run = run_misstep({"test", model, "--against", system});
-  EXPECT_THAT(run.out, HasSubstr("A shrunk input"));
   EXPECT_THAT(run.out, HasSubstr("closed --open--> should go to opened, but goes to closed"));
-  EXPECT_THAT(run.out, Not(HasSubstr("CAUSE")));
+  EXPECT_THAT(run.out, HasSubstr("ignores or refuses"));
 }
 
 TEST(TestCommand, ListsSeveralChangesWhenOneIsNotEnough) {

@@ -120,7 +120,7 @@ TEST(Dot, FindsTheInitialStateAndSaysWhenItGuessed) {
   EXPECT_EQ(initial("__start0 -> b [label=\"\"]"), "b");
   EXPECT_EQ(initial("entry [shape=point]; entry -> b"), "b");
   EXPECT_EQ(initial("b [color=red]"), "b the red one");
-  EXPECT_EQ(initial(""), "a the first in the file");
+  EXPECT_EQ(initial(""), "a the first in the file that has a way out");
 }
 
 TEST(Dot, NamesTheLineAndCauseOfAFault) {

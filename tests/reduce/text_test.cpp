@@ -98,7 +98,7 @@ TEST(Reduce, TellsTheFormatFromTheContent) {
             ReduceFormat::kDimacs);
   EXPECT_EQ(format("-- title\nMODULE main\n"), ReduceFormat::kSmv);
   EXPECT_EQ(format("{\"inputs\": []}\n"), ReduceFormat::kJsonLines);
-  EXPECT_EQ(format("MODULE main\nMODULE other\n"), ReduceFormat::kText);
+  EXPECT_EQ(format("MODULE main\nMODULE other\n"), ReduceFormat::kSmv);
 }
 
 }  // namespace

@@ -184,7 +184,7 @@ TEST(RepairCommand, MendsAnUpdateFromRunsOrFromTheSystem) {
               HasSubstr("model.dot:10: state shared [readers=1"));
 }
 
-TEST(TestCommand, NamesTheConfigurationOfAWrongGuard) {
+TEST(TestCommand, NamesAWrongGuard) {
   const Files files;
   const std::string text = R"(digraph { vars="n: 0..5"; __start -> s
     s -> s [label="up / ok" guard="n < 4" do="n++"]
@@ -195,7 +195,8 @@ TEST(TestCommand, NamesTheConfigurationOfAWrongGuard) {
       run_misstep({"test", files.add("m.dot", text), "--json", "--against", system, "--max-changes", "3"});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(outcome.field("/changes/0/state") + outcome.field("/changes/0/line") + outcome.field("/optimal"),
-            R"("s [n=3]"2true)");
+            R"("s"2true)");
+  EXPECT_EQ(outcome.field("/changes/0/guard"), R"("n < 3")");
 }
 
 TEST(Savepoints, SqliteShowsWhichStackActionIsWrong) {
@@ -255,8 +256,7 @@ TEST(ExtendedModels, AreKnownToInfoDrawAndServe) {
             "2 9 true");
   EXPECT_THAT(run_misstep({"info", "examples/savepoints/scripts.dot"}).out,
               HasSubstr("stack symbols: begin, first_a"));
-  EXPECT_THAT(run_misstep({"draw", "examples/savepoints/values.dot"}).out,
-              HasSubstr("savepoint / ok {depth++} push zero"));
+  EXPECT_THAT(run_misstep({"draw", "examples/savepoints/values.dot"}).out, HasSubstr("{depth++; push"));
   EXPECT_EQ(run_misstep({"serve", "examples/savepoints/values.dot"},
                         "release\nsavepoint\nflip\nrollback_to\nflip\n")
                 .out,

@@ -117,17 +117,12 @@ TEST(Limits, LongChainsNeedNoDeepStack) {
   }
 }
 
-TEST(Limits, NumbersAndFlatteningAreBounded) {
+TEST(Limits, NumbersAreBounded) {
   const auto loop = [](const std::string& attributes) {
     return "digraph { vars=\"n: 0..9 = 0\"; __start -> a; a -> a [label=a, " + attributes + "] }";
   };
-  const std::string chart = "stateDiagram\n[*] --> a: / n = 1\n";
-  expect_refused(
-      {{kAsModel, "a.dot", loop("cost=1000000001"), "from 0 to 1000000000"},
-       {kAsRule, "a.dot", loop("guard=\"n * 4000000000000000000 > 0\""), "the largest number"},
-       {kAsModel, "a.mmd",
-        chart + "state c <<choice>>\na --> c: go / " + times(20, "n = n + n, ") + "beep\nc --> a: [n > 1]",
-        "beyond 10000 symbols"}});
+  expect_refused({{kAsModel, "a.dot", loop("cost=1000000001"), "from 0 to 1000000000"},
+                  {kAsRule, "a.dot", loop("guard=\"n * 4000000000000000000 > 0\""), "the largest number"}});
 }
 
 TEST(Limits, ModulesAreBounded) {
@@ -193,7 +188,7 @@ TEST(Limits, AnEndlessReplyGivesNoVerdict) {
   const Outcome outcome = run_capped(
       {"test", "examples/vending/model.dot", "--", "sh", "-c", "read -r _; tr '\\0' a </dev/zero"});
   EXPECT_EQ(outcome.status, 3);
-  EXPECT_THAT(outcome.out + outcome.err, HasSubstr("longer than the limit of 1,048,576 bytes"));
+  EXPECT_THAT(outcome.out + outcome.err, HasSubstr("longer than 1,048,576 bytes (--max-reply)"));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/front.hpp"
+#include "misstep/base/text.hpp"
 #include "misstep/formats/hierarchy_file.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/formats/plain_model.hpp"
@@ -14,7 +15,7 @@ namespace misstep::cli {
 Model load_model(const std::string& path) {
   if (const Model* const held = front().model(path)) return *held;
   Model model = read_model(path, front().constants);
-  for (const std::string& text : model.notes) note(text);
+  for (const std::string& text : model.notes) note(printable(text));
   return model;
 }
 
@@ -29,7 +30,7 @@ PlainModel load_finite_model(const std::string& path, const Budget& budget) {
 Hierarchy load_hierarchy(const std::string& path) {
   Hierarchy hierarchy = read_hierarchy(load_model(path));
   for (Id module = 0; module < hierarchy.top(); ++module) {
-    for (const std::string& text : hierarchy[module].notes) note(text);
+    for (const std::string& text : hierarchy[module].notes) note(printable(text));
   }
   return hierarchy;
 }

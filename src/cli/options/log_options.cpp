@@ -1,5 +1,6 @@
 #include "cli/options/log_options.hpp"
 #include "cli/front.hpp"
+#include "misstep/base/text.hpp"
 
 namespace misstep::cli {
 
@@ -34,7 +35,7 @@ LogOptions LogArguments::options() const {
 Log load_log(std::span<const std::string> paths, const LogOptions& options, const Budget& budget) {
   if (const Log* const held = front().log(paths[0])) return *held;
   Log log = read_log(paths, options, budget);
-  for (const std::string& text : log.notes) note(text);
+  for (const std::string& text : log.notes) note(printable(text));
   return log;
 }
 

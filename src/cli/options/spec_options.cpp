@@ -3,6 +3,7 @@
 #include "cli/front.hpp"
 #include "cli/options/load_model.hpp"
 #include "misstep/base/budget.hpp"
+#include "misstep/base/text.hpp"
 #include "misstep/formats/specification_file.hpp"
 #include "misstep/spec/regex.hpp"
 
@@ -43,9 +44,9 @@ Specification SpecOptions::load(const std::string& path) const {
                                                 : Match::kBoth;
   }
   if (const Model* model = specification.model()) {
-    for (const std::string& text : model->notes) note(text);
+    for (const std::string& text : model->notes) note(printable(text));
   } else if (const PetriNet* net = specification.net()) {
-    for (const std::string& text : net->notes) note(text);
+    for (const std::string& text : net->notes) note(printable(text));
   }
   return specification;
 }

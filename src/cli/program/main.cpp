@@ -51,7 +51,7 @@ Status run(std::span<char* const> arguments) {
   Context context;
   const auto fail = [&](Status status, const std::string& message) {
     note(message);
-    withdraw_reports(arguments, terminal().with_flags(message));
+    withdraw_reports(arguments, terminal().spelled(message));
     return status;
   };
   try {

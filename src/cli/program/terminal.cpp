@@ -19,8 +19,8 @@ void Terminal::spell_as_flags(const Options& options) {
 }
 
 // Users' own text stands in double quotes, and stays as it is.
-std::string Terminal::with_flags(std::string_view text) const {
-  std::string spelled;
+std::string Terminal::spelled(std::string_view text) const {
+  std::string done;
   for (std::size_t open = 0; (open = text.find_first_of("`\"")) != std::string_view::npos;) {
     const std::size_t close = text.find(text[open], open + 1);
     if (close == std::string_view::npos) break;
@@ -28,13 +28,13 @@ std::string Terminal::with_flags(std::string_view text) const {
     const std::string_view name = inside.substr(0, inside.find(' '));
     const std::string flag = "--" + replace_all(name, "_", "-");
     if (text[open] == '`' && flags_.contains(flag)) {
-      spelled.append(text.substr(0, open)).append(flag).append(inside.substr(name.size()));
+      done.append(text.substr(0, open)).append(flag).append(inside.substr(name.size()));
     } else {
-      spelled.append(text.substr(0, close + 1));
+      done.append(text.substr(0, close + 1));
     }
     text.remove_prefix(close + 1);
   }
-  return spelled.append(text);
+  return done.append(text);
 }
 
 void Terminal::progress(const std::function<std::string()>& line) {
@@ -51,7 +51,7 @@ void Terminal::clear_progress() {
 
 void Terminal::note(const std::string& text) {
   clear_progress();
-  std::fprintf(stderr, "%s\n", with_flags(text).c_str());
+  std::fprintf(stderr, "%s\n", spelled(text).c_str());
 }
 
 void Terminal::print(std::string_view text) {

@@ -22,10 +22,8 @@ class Terminal final : public Front {
   void note(const std::string& text) override;
   void print(std::string_view text) override;
   void clear_progress() override;
+  [[nodiscard]] std::string spelled(std::string_view text) const override;
   [[nodiscard]] bool is_watched() const override { return true; }
-
-  /// `text` with the options in it spelled as flags.
-  [[nodiscard]] std::string with_flags(std::string_view text) const;
 
  private:
   std::atomic<double> next_progress_{Budget::kForever};

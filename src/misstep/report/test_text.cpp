@@ -86,6 +86,8 @@ void add_cause(Page& page, const TestResult& result) {
   if (diagnosis.proof) {
     page.line(
         fmt::format("Changed so, the model passes its own suite, which {}.", claim_phrase(*diagnosis.proof)));
+    if (diagnosis.proof->kind != ClaimKind::kComplete || diagnosis.proof->mutants.on_undrawn_events > 0)
+      page.line("That assumes that a wrong state ignores or refuses the events that it does not draw.");
   } else if (!diagnosis.system || diagnosis.stop != Diagnosis::Stop::kTooManyChanges) {
     if (const std::string why = stop_text(diagnosis); !why.empty())
       page.line("No cause is proved: " + why + '.');

@@ -506,7 +506,7 @@ Id guess_initial(const DotGraph& graph, const DotDrawing& drawing, bool only_red
   const Id node = by_color ? red[0] : first;
   model.notes.push_back(fmt::format("{}:{}: no edge comes from __start, so the initial state is {}, {}",
                                     model.file, graph.nodes[node].line, printable(graph.names[node]),
-                                    by_color ? "the red one" : "the first in the file"));
+                                    by_color ? "the red one" : "the first in the file that has a way out"));
   return node;
 }
 
