@@ -3,7 +3,11 @@
 
 find_package(GTest REQUIRED)
 include(GoogleTest)
-add_compile_options(-O1)
+if(MISSTEP_SANITIZE)
+  add_compile_options(-O0)
+else()
+  add_compile_options(-O1)
+endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})

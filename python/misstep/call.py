@@ -5,7 +5,7 @@ import math
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, cast, runtime_checkable
 
 from misstep import _core
 from misstep._core import Log, Model, NoVerdict, Specification, UsageError
@@ -85,8 +85,9 @@ def _split(system: Systems) -> tuple[list[bytes], list[System]]:
         raise TypeError(
             f"{system!r} is one string; give a command as a list of words, or an adapter as adapter="
         )
-    parts = [] if system is None else [system] if isinstance(system, System) else list(system)
+    parts: list[System | Path] = [system] if isinstance(system, System) else [*(system or ())]
     objects = [part for part in parts if isinstance(part, System)]
+    words = [cast(Path, part) for part in parts if not isinstance(part, System)]
     for each in objects:
         if inspect.iscoroutinefunction(each.reset) or inspect.iscoroutinefunction(each.step):
             raise TypeError(
@@ -94,4 +95,4 @@ def _split(system: Systems) -> tuple[list[bytes], list[System]]:
             )
     if len({id(each) for each in objects}) < len(objects):
         raise UsageError("copies of a system must be different objects")
-    return [os.fsencode(part) for part in parts if not isinstance(part, System)], objects
+    return [os.fsencode(part) for part in words], objects

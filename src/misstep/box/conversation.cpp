@@ -245,7 +245,8 @@ void Conversation::hear_others(Connection& own, const ReplyShape& shape, const B
 void Conversation::gather(double first, double gap) {
   const double latest =
       now() + first + Patience::kLookFactor * patience_.seconds(Wait::kReply, adapter_.limits.reply_seconds);
-  for (double deadline = now() + first; listener_.receive(connections_, deadline); deadline = now() + gap) {
+  for (bool is_first = true; listener_.receive(connections_, now() + (is_first ? first : gap));
+       is_first = false) {
     if (now() > latest)
       throw NoVerdict(
           fmt::format("a reply does not end in time (`reply_timeout`); it starts {}", quoted(connections_)));

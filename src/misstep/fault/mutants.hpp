@@ -83,8 +83,7 @@ class Mutants {
 
  protected:
   /// `options.undrawn` must be set.
-  Mutants(MachineOptions options, Names outputs)
-      : options_(std::move(options)), outputs_(std::move(outputs)) {}
+  Mutants(MachineOptions options, Names outputs) : options_(options), outputs_(std::move(outputs)) {}
 
   [[nodiscard]] const MachineOptions& options() const { return options_; }
   /// The actions of an event that is not drawn.

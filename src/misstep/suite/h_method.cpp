@@ -1,5 +1,6 @@
 #include "misstep/suite/h_method.hpp"
 
+#include "misstep/identify/identifiers.hpp"
 #include "misstep/suite/chaining/separate_nodes.hpp"
 
 namespace misstep {

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "misstep/base/error.hpp"
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/output_file.hpp"
 #include "misstep/base/process.hpp"
