@@ -32,10 +32,10 @@ class DelayedPrint {
     });
   }
 
-  /// Ends the wait, and returns what is still to be printed of the whole report.
-  [[nodiscard]] std::string rest_of(const std::string& whole) {
+  /// Ends the wait, and says whether the text was printed.
+  bool finish() {
     timer_ = {};
-    return printed_ && whole.starts_with(text_) ? whole.substr(text_.size()) : whole;
+    return printed_;
   }
 
  private:

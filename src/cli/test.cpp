@@ -63,22 +63,28 @@ class Test final : public Command {
     if (slurm_) return on_slurm(context, model);
 
     DelayedPrint early;
+    Word shown;
     job_.test.on_failure = [&](const TestResult& so_far) {
       if (!front().is_watched()) return;
+      shown = so_far.failure->inputs;
       early.start(failure_text(so_far), [&](const std::string& text) {
         context.json ? note(std::string(trim(text))) : output_.print_report(text);
       });
     };
     auto [result, identity] = run_test_job(model, job_, context.budget);
+    const bool run_is_shown =
+        early.finish() && result.verdict == Verdict::kFail && result.failure->inputs == shown;
     result.stopped = front().spelled(result.stopped);
     result.diagnosis.detail = front().spelled(result.diagnosis.detail);
     const std::string replay = replay_command(context, result);
     const auto text = [&, &found = result] { return test_text(model, found, replay); };
     if (context.json && !job_.shard.empty()) {
       use_colour(false);
-      print(early.rest_of(shard_json(test_json(model, result, replay), text(), result, identity)));
+      print(shard_json(test_json(model, result, replay), text(), result, identity));
     } else {
-      output_.print_report(early.rest_of(context.json ? test_json(model, result, replay) : text()));
+      output_.print_report(context.json   ? test_json(model, result, replay)
+                           : run_is_shown ? diagnosis_text(result, replay)
+                                          : text());
       output_.write(model, result);
     }
     ReportFiles::Content content{.command = "test",

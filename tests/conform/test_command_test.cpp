@@ -15,7 +15,8 @@ const std::string kProgram = "examples/vending/vending.sh";
 TEST(TestCommand, NamesThePlantedBugAndReplaysIt) {
   const Outcome run = run_misstep({"test", kModel, "--", kProgram});
   EXPECT_EQ(run.status, 1);
-  EXPECT_THAT(run.out, HasSubstr("Shortest input that shows it:\n      coin / beep,  coin / beep,  "));
+  EXPECT_THAT(run.out, HasSubstr("Shortest input that shows it:"));
+  EXPECT_THAT(run.out, HasSubstr("input that shows it:\n      coin / beep,  coin / beep,  "));
   EXPECT_THAT(
       run.out,
       HasSubstr(

@@ -94,8 +94,7 @@ void add_cause(Page& page, const TestResult& result) {
   }
 }
 
-void add_fail(Page& page, const TestResult& result) {
-  add_failure(page, result);
+void add_diagnosis_lines(Page& page, const TestResult& result) {
   if (const std::string claim = claim_text(result); !claim.empty()) page.line(claim);
   add_differences(page, result.diagnosis);
   add_cause(page, result);
@@ -128,6 +127,15 @@ std::string failure_text(const TestResult& result) {
   return page.text();
 }
 
+std::string diagnosis_text(const TestResult& result, const std::string& replay) {
+  Page page;
+  if (result.failure->length == Failure::Length::kShortest)
+    page.line("Shortest input that shows it: the one above.");
+  add_diagnosis_lines(page, result);
+  if (!replay.empty()) page.heading(Colour::kFaint, "AGAIN", replay);
+  return page.text();
+}
+
 std::vector<Finding> test_findings(const TestResult& result) {
   return difference_findings(result.diagnosis.differences, kSides);
 }
@@ -146,7 +154,8 @@ std::string test_text(const Model& /*model*/, const TestResult& result, const st
     page.heading(Colour::kYellow, "PART", totals(result) + '.');
     page.line(claim_text(result));
   } else if (result.verdict == Verdict::kFail) {
-    add_fail(page, result);
+    add_failure(page, result);
+    add_diagnosis_lines(page, result);
   } else {
     add_inconclusive(page, result);
   }

@@ -30,13 +30,14 @@ struct ScriptWord {
 template <class Change>
 [[nodiscard]] std::string with_names_changed(std::string_view script, const Change& change) {
   std::string result;
-  const char* done = script.data();
+  std::size_t done = 0;
   for (const ScriptWord& word : script_words(script)) {
     if (word.kind != ScriptWord::Kind::kName) continue;
-    result.append(done, word.text.data()).append(change(word.text));
-    done = word.text.data() + word.text.size();
+    const auto start = static_cast<std::size_t>(word.text.data() - script.data());
+    result.append(script.substr(done, start - done)).append(change(word.text));
+    done = start + word.text.size();
   }
-  return result.append(done, script.data() + script.size());
+  return result.append(script.substr(done));
 }
 
 /// `text` as a string in JavaScript.
