@@ -80,6 +80,22 @@ TEST(Refused, AnArrowsWrongAnswerIsShownAsItCame) {
   EXPECT_THAT(run.out, HasSubstr("should answer 200 sent, but answers 202 queued"));
 }
 
+TEST(Refused, EveryWrongAnswerIsListedAndWrittenAsItCame) {
+  const std::string chart =
+      "stateDiagram-v2\n[*] --> new\nnew --> paid: pay / ok\nnew --> gone: cancel / dropped\n"
+      "paid --> sent: ship / shipped\npaid --> gone: cancel / refunded\n";
+  const std::string one = replace_all(chart, "shipped", "queued");
+  for (const std::string& system : {one, replace_all(one, "refunded", "repaid")}) {
+    const Files files;
+    const std::string model = files.add("m.mmd", chart);
+    const Outcome run = run_misstep(
+        {"test", model, "--undrawn", "refused", "--against", files.add("s.mmd", system), "-o", model});
+    EXPECT_EQ(run.status, 1);
+    EXPECT_THAT(run.out, testing::Not(HasSubstr("(refused)")));
+    EXPECT_EQ(read_text(model), system);
+  }
+}
+
 TEST(ChartWithoutOutputs, GetsAdviceWhenTheSystemNamesItsState) {
   const Files files;
   const std::string chart =

@@ -3,7 +3,9 @@
 #include <string>
 
 #include "misstep/box/box.hpp"
+#include "misstep/conform/result.hpp"
 #include "misstep/machine/machine.hpp"
+#include "misstep/oracle/pool.hpp"
 
 namespace misstep {
 
@@ -13,7 +15,7 @@ class RefusalBox final : public Box {
  public:
   RefusalBox(Box& box, const Machine& machine);
 
-  void reset() override { box_.reset(); }
+  void reset() override;
   std::string_view step(Input input) override;
   [[nodiscard]] bool broke() const override { return box_.broke(); }
   void settle(bool foreseen) override { box_.settle(foreseen); }
@@ -21,16 +23,28 @@ class RefusalBox final : public Box {
 
   /// What the box said to the last input before `diagnostics` was last called.
   [[nodiscard]] const std::string& reported_reply() const { return reported_; }
-
- private:
+  [[nodiscard]] const std::string& last_reply() const { return last_; }
+  /// Whether the box has been seen to refuse an undrawn event with the reply of this output.
+  [[nodiscard]] bool refuses_with(std::string_view output) const {
+    return refusals_.find(reply_in(output)) != kNone;
+  }
   [[nodiscard]] std::string_view reply_in(std::string_view output) const;
 
+ private:
   Box& box_;
-  bool with_states_;  // an output is a reply and then a state
+  const Names& outputs_;
+  const Mealy* table_;   // missing if the machine has choices
+  State state_ = kNone;  // of `table_`, as long as the box has agreed with it
+  bool with_states_;     // an output is a reply and then a state
   Names drawn_;
+  Names refusals_;
   std::string last_;
   std::string reported_;
   std::string output_;
 };
+
+/// Puts what the system really said into the failure, differences and changes of `result`, where it was taken
+/// for a refusal. `box` is the first copy of `pool`, which is asked for each witness again.
+void spell_refusals(const RefusalBox& box, Pool& pool, TestResult& result);
 
 }  // namespace misstep

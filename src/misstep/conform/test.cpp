@@ -70,20 +70,6 @@ void require_comparable(const TestPlan& plan, const TestResult& result) {
       printable(plan.model->file), excerpt(reply)));
 }
 
-// The failure, and a change that it shows, name the reply that was taken for a refusal.
-void spell_refusal(const RefusalBox& box, TestResult& result) {
-  Failure& failure = *result.failure;
-  const std::string refusal = result.outputs[failure.observed.back()];
-  if (!refusal.starts_with(kRefusedOutput) || !(failure.confirmed || result.no_reset)) return;
-  failure.observed.back() = result.outputs.add(box.reported_reply());
-  for (EdgeChanges* changes : {&result.diagnosis.suspects, &result.diagnosis.changes}) {
-    for (EdgeChange& change : *changes) {
-      if (change.output == refusal && change.input == result.input_names[failure.inputs.back()])
-        change.output = box.reported_reply();
-    }
-  }
-}
-
 // A mistyped name makes such a state, and the pass then says less than the user thinks.
 void note_blind_spots(const TestPlan& plan, const Budget& budget) {
   for (const Remark& remark : blind_spots(*plan.model))
@@ -151,7 +137,7 @@ TestResult test_model(const Model& model, SystemUnderTest system, const TestOpti
   const std::unique_ptr<Referee> referee = plan.listed.suite ? table_referee(plan, options, pool, result)
                                                              : run_referee(plan, options, pool, recording);
   investigate(*referee, pool, options, seconds, result);
-  if (!refusing.empty() && result.failure) spell_refusal(refusing.front(), result);
+  if (!refusing.empty() && result.failure) spell_refusals(refusing.front(), pool, result);
   return result;
 }
 
