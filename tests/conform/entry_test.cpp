@@ -83,7 +83,7 @@ TEST(Refused, AnArrowsWrongAnswerIsShownAsItCame) {
 TEST(Refused, EveryWrongAnswerIsListedAndWrittenAsItCame) {
   const std::string chart =
       "stateDiagram-v2\n[*] --> new\nnew --> paid: pay / ok\nnew --> gone: cancel / dropped\n"
-      "paid --> sent: ship / shipped\npaid --> gone: cancel / refunded\n";
+      "paid --> sent: ship / shipped\npaid --> gone: cancel / refunded\nsent --> done: deliver / thanks\n";
   const std::string one = replace_all(chart, "shipped", "queued");
   for (const std::string& system : {one, replace_all(one, "refunded", "repaid")}) {
     const Files files;
