@@ -9,6 +9,7 @@
 #include "learn/boxes.hpp"
 #include "misstep/formats/model_file.hpp"
 #include "misstep/spec/regex.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
@@ -120,7 +121,7 @@ TEST(Check, AgreesWithTheDefinitionOfLtlOnInfiniteRuns) {
   int passes = 0;
   int loops = 0;
   int prefixes = 0;
-  for (Id seed = 0; seed < 1200; ++seed) {
+  for (Id seed = 0; seed < seed_count(1200U); ++seed) {
     Random random(seed);
     const std::string text = random_formula(2 + static_cast<int>(seed % 3), random);
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, text));
@@ -144,12 +145,12 @@ TEST(Check, AgreesWithTheDefinitionOfLtlOnInfiniteRuns) {
       ASSERT_FALSE(some_ending_mends(formula, {inputs, machine.run(inputs)}, random));
     }
   }
-  EXPECT_GT(std::min({passes, loops, prefixes}), 100);
+  EXPECT_GT(std::min({passes, loops, prefixes}), case_count(100));
 }
 
 TEST(Check, FindsAForbiddenWordIfAndOnlyIfTheMachineSaysIt) {
   int broken = 0;
-  for (Id seed = 0; seed < 150; ++seed) {
+  for (Id seed = 0; seed < seed_count(150U); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Mealy machine = random_mealy({.states = 3 + seed % 8, .inputs = 2, .outputs = 4}, seed);
     const auto ends_badly = [&](const Word& inputs, State from) {
@@ -172,7 +173,7 @@ TEST(Check, FindsAForbiddenWordIfAndOnlyIfTheMachineSaysIt) {
       EXPECT_FALSE(ends_badly(shorter, 0)) << "not shrunk";
     }
   }
-  EXPECT_GT(broken, 15);
+  EXPECT_GT(broken, case_count(15));
 }
 
 /// Says o0 and o1 in turn.
@@ -193,7 +194,7 @@ TEST(Check, ReadsAFormulaOverInfiniteRuns) {
 }
 
 TEST(Check, DoesNotTakeALongWaitForAnEndlessOne) {
-  EXPECT_TRUE(check_machine(combination_lock(Word(200, 0), 1), ltl("G F o1")).passed());
+  EXPECT_TRUE(check_machine(combination_lock(Word(kSanitized ? 50 : 200, 0), 1), ltl("G F o1")).passed());
 }
 
 TEST(Check, ReadsExpressionsOverOutputsStepsOrPairs) {

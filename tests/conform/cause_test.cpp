@@ -15,6 +15,7 @@
 #include "support/choices.hpp"
 #include "support/machines.hpp"
 #include "support/program.hpp"
+#include "support/sanitizer.hpp"
 #include "support/table_box.hpp"
 
 namespace misstep {
@@ -51,7 +52,7 @@ Mealy diagnosed_system(const Diagnosis& diagnosis) {
 }
 
 TEST(Cause, OfALimitThatIsOffByOneIsTheSystem) {
-  for (const Id inputs : {2, 3, 8}) {
+  for (const Id inputs : {2, 3, kSanitized ? 4 : 8}) {
     for (const Id limit : {2, 3, 6}) {
       for (const Id real : {limit - 1, limit + 1}) {
         SCOPED_TRACE(testing::Message() << inputs << " inputs, " << real << " for " << limit);
@@ -77,7 +78,7 @@ TEST(Cause, IsNotProvedByTheSuiteOfAModelThatHasCollapsed) {
 }
 
 TEST(Cause, OfAnUnrelatedSystemIsItsModelAndEveryDifference) {
-  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(12U); ++seed) {
     SCOPED_TRACE(seed);
     const Model model = named(random_mealy({.states = 6, .inputs = 4, .outputs = 2}, seed), 2);
     const Mealy system = random_mealy({.states = 9, .inputs = 4, .outputs = 2}, 100 + seed);
@@ -97,7 +98,7 @@ TEST(Cause, OfAnUnrelatedSystemIsItsModelAndEveryDifference) {
 
 TEST(Cause, EachOfSeveralChangesHasARunThatNeedsIt) {
   int several = 0;
-  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(40U); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const Mealy table = random_mealy({.states = 6, .inputs = 3, .outputs = 3}, seed);
@@ -117,12 +118,12 @@ TEST(Cause, EachOfSeveralChangesHasARunThatNeedsIt) {
       EXPECT_NE(table_of(mended(*diagnosis.model, others)).run(witness.inputs), witness.outputs);
     }
   }
-  EXPECT_GT(several, 20);
+  EXPECT_GT(several, case_count(20));
 }
 
 TEST(Cause, InAPartialModelIsNeverSaidToNeedMoreChangesThanWereMade) {
   int failures = 0;
-  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(60U); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     Mealy system = random_mealy({.states = 5, .inputs = 3, .outputs = 3}, seed);
@@ -137,7 +138,7 @@ TEST(Cause, InAPartialModelIsNeverSaidToNeedMoreChangesThanWereMade) {
     EXPECT_LE(result.diagnosis.lower_bound, slips);
     for (const EdgeChange& change : result.diagnosis.changes) EXPECT_NE(change.edge, kNone);
   }
-  EXPECT_GT(failures, 30);
+  EXPECT_GT(failures, case_count(30));
 }
 
 TEST(Cause, IsNoTransitionWhenTheResetLeaks) {
@@ -222,7 +223,7 @@ TEST(Suspects, OfASystemWithChoicesHoldTheWrongEdge) {
 
 TEST(Suspects, OfASystemWithoutAResetHoldTheWrongEdge) {
   int failures = 0;
-  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(40U); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     Mealy table = random_mealy({.states = 6, .inputs = 3, .outputs = 3}, seed);
@@ -236,7 +237,7 @@ TEST(Suspects, OfASystemWithoutAResetHoldTheWrongEdge) {
     ++failures;
     expect_suspected(model, mutant, edge, result);
   }
-  EXPECT_GT(failures, 20);
+  EXPECT_GT(failures, case_count(20));
 }
 
 }  // namespace

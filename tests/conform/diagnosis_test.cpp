@@ -6,6 +6,7 @@
 #include "misstep/conform/test.hpp"
 #include "misstep/formats/plain_model.hpp"
 #include "support/machines.hpp"
+#include "support/sanitizer.hpp"
 #include "support/table_box.hpp"
 
 namespace misstep {
@@ -75,7 +76,7 @@ TEST(Diagnosis, TurnsTheModelIntoTheSystemAndFindsAShortestFailure) {
 
 TEST(Diagnosis, NeverSendsWhatAPartialModelLeavesOpen) {
   int failures = 0;
-  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(150U); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const Mealy whole = random_mealy({.states = 4, .inputs = 3, .outputs = 3}, seed);
@@ -89,7 +90,7 @@ TEST(Diagnosis, NeverSendsWhatAPartialModelLeavesOpen) {
     ASSERT_EQ(result.verdict, shortest_difference(model, system) ? Verdict::kFail : Verdict::kPass);
     failures += result.failure ? 1 : 0;
   }
-  EXPECT_GT(failures, 50);
+  EXPECT_GT(failures, case_count(50));
 }
 
 TEST(Diagnosis, IsTheSameForAnyNumberOfCopies) {

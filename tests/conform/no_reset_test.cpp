@@ -12,6 +12,7 @@
 #include "support/faults.hpp"
 #include "support/machines.hpp"
 #include "support/program.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
@@ -80,7 +81,7 @@ class PassingMachines {
 TEST(CheckingSequence, LetsNoWrongMachineWithinTheBoundPass) {
   std::map<std::string, int> methods;
   int caught_when_cut = 0;
-  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(150U); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Id states = 1 + seed % 4;
     const bool partial = seed % 5 == 0 && states < 4;
@@ -97,9 +98,10 @@ TEST(CheckingSequence, LetsNoWrongMachineWithinTheBoundPass) {
     word.resize(word.size() / 8);
     if (PassingMachines(machine, word, sequence.guarantee().state_bound).one_ends_wrong()) ++caught_when_cut;
   }
-  EXPECT_GT(methods["distinguishing sequence"], 30);
-  EXPECT_GT(methods["randomised"], 30);
-  EXPECT_GT(caught_when_cut, 30) << "the oracle finds no impostor even for a fraction of the sequence";
+  EXPECT_GT(methods["distinguishing sequence"], case_count(30));
+  EXPECT_GT(methods["randomised"], case_count(30));
+  EXPECT_GT(caught_when_cut, case_count(30))
+      << "the oracle finds no impostor even for a fraction of the sequence";
 }
 
 TEST(CheckingSequence, LetsAWrongSystemPassNoMoreOftenThanItStates) {

@@ -9,6 +9,7 @@
 #include "misstep/report/test_report.hpp"
 #include "support/choices.hpp"
 #include "support/program.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
@@ -43,7 +44,7 @@ TEST(RepeatsFor, IsTheLeastThatGivesTheConfidence) {
 }
 
 TEST(TestNondeterministic, PassesTheModelAndASystemThatMakesFewerChoices) {
-  for (std::uint64_t seed = 0; seed < 100; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(100U); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     Random random(seed);
     const Model model = model_with_choices(random);
@@ -58,7 +59,7 @@ TEST(TestNondeterministic, PassesTheModelAndASystemThatMakesFewerChoices) {
 
 TEST(TestNondeterministic, FailsTheMutantsThatDoNotConform) {
   int wrong = 0;
-  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(400U); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     Random random(seed);
     const Model model = model_with_choices(random);
@@ -77,7 +78,7 @@ TEST(TestNondeterministic, FailsTheMutantsThatDoNotConform) {
     ASSERT_FALSE(can_answer(model, result.failure->inputs, result.failure->observed));
     ASSERT_TRUE(can_answer(model, result.failure->inputs, result.failure->expected));
   }
-  EXPECT_GT(wrong, 150);
+  EXPECT_GT(wrong, case_count(150));
 }
 
 TEST(TestNondeterministic, FindsARareFaultAsOftenAsItStates) {

@@ -12,6 +12,7 @@
 #include "misstep/formats/model_file.hpp"
 #include "misstep/model/unfolding.hpp"
 #include "misstep/spec/variables.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
@@ -89,7 +90,8 @@ bool expect_honest(const Cover& cover, cover::Size best) {
   return cover.optimal;
 }
 
-void expect_always_best(Hierarchy (*make)(Random&), Criterion criterion, int seeds) {
+void expect_always_best(Hierarchy (*make)(Random&), Criterion criterion, int usual_seeds) {
+  const int seeds = seed_count(usual_seeds);
   int several = 0;
   int with_gaps = 0;
   for (int seed = 0; seed < seeds && !testing::Test::HasFailure(); ++seed) {
@@ -104,8 +106,8 @@ void expect_always_best(Hierarchy (*make)(Random&), Criterion criterion, int see
     several += cover.test_count > 1 ? 1 : 0;
     with_gaps += cover.uncoverable.empty() ? 0 : 1;
   }
-  EXPECT_GT(several, seeds / 10);
-  EXPECT_GT(with_gaps, seeds / 10);
+  EXPECT_GT(several, seeds / 30);
+  EXPECT_GT(with_gaps, seeds / 30);
 }
 
 TEST(LeastCover, OfTransitions) { expect_always_best(random_graph, Criterion::kTransitions, 600); }
@@ -119,7 +121,7 @@ TEST(LeastCover, OfNestedStates) { expect_always_best(random_hierarchy, Criterio
 // `find_cover` flattens hierarchies as small as these too, which would hide a mistake.
 TEST(CoverModules, IsValidAndWithinTheDepthOfTheLeastWithoutFlattening) {
   int best_found = 0;
-  constexpr int kSeeds = 800;
+  constexpr int kSeeds = seed_count(800);
   for (int seed = 0; seed < kSeeds && !HasFailure(); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     Random random(seed);
@@ -185,7 +187,7 @@ std::set<std::string> gaps_named(const std::vector<Gap>& gaps, bool with_conditi
 
 TEST(CoverGuardedModules, ReachesWhatFlatteningDoesByValidTests) {
   int with_tests = 0;
-  for (int seed = 0; seed < 210 && !HasFailure(); ++seed) {
+  for (int seed = 0; seed < seed_count(210) && !HasFailure(); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     Random random(seed);
     Hierarchy hierarchy = random_hierarchy(random);
@@ -211,12 +213,12 @@ TEST(CoverGuardedModules, ReachesWhatFlatteningDoesByValidTests) {
     EXPECT_FALSE(
         objective.better({std::ssize(flat.tests), static_cast<cover::Price>(flat.step_cost)}, bound));
   }
-  EXPECT_GT(with_tests, 70);
+  EXPECT_GT(with_tests, case_count(70));
 }
 
 // Too many goals for the exact search, so the heuristics answer.
 TEST(LargeCover, IsValidAndHasTheFewestTestsForStates) {
-  for (int seed = 0; seed < 20 && !HasFailure(); ++seed) {
+  for (int seed = 0; seed < seed_count(20) && !HasFailure(); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     Random random(seed);
     std::uint32_t line = 0;

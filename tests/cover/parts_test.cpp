@@ -15,6 +15,7 @@
 #include "misstep/cover/planning/quotient.hpp"
 #include "misstep/cover/planning/set_cover.hpp"
 #include "misstep/cover/planning/simplex.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep::cover {
 namespace {
@@ -183,7 +184,7 @@ TEST(ColourPaths, AreAllTheMaximalOnesAndTheGreedyOneHasTheRootOfTheBest) {
 }
 
 TEST(FewestRoutes, AreTheFewestAndGreedyOnesHaveATrueBound) {
-  for (int seed = 0; seed < 200; ++seed) {
+  for (int seed = 0; seed < seed_count(200); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     Random random(seed);
     const Graph dag = random_dag(random);

@@ -9,6 +9,7 @@
 #include "misstep/explain/by_label/by_label.hpp"
 #include "misstep/explain/by_label/least_plan.hpp"
 #include "support/machines.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
@@ -85,7 +86,7 @@ Word long_walk(Drawn& drawn, std::size_t length) {
 }
 
 TEST(TableSearch, StaysExactOnTracesLongEnoughForLanes) {
-  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(20U); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     Drawn drawn(seed, 5);
     const Word trace = long_walk(drawn, 5 * Sweep::kSpan);

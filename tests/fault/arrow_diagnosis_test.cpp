@@ -21,6 +21,7 @@
 #include "misstep/report/change_text.hpp"
 #include "support/machines.hpp"
 #include "support/program.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
@@ -103,7 +104,7 @@ TEST(ArrowDiagnosis, FindsTheLineOfEachEditOfAChart) {
 
 TEST(ArrowDiagnosis, GivesChangesAfterWhichAPlainModelIsTheSystem) {
   int pairs = 0;
-  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(60U); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const Model drawn =
@@ -128,7 +129,7 @@ TEST(ArrowDiagnosis, GivesChangesAfterWhichAPlainModelIsTheSystem) {
       ASSERT_FALSE(can_tell_apart(model, prepare(after, {Undrawn::kRefused}), system));
     }
   }
-  EXPECT_GT(pairs, 5);
+  EXPECT_GT(pairs, case_count(5));
 }
 
 TEST(ArrowDiagnosis, OneWrongOutputIsOneSuspect) {

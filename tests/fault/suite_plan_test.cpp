@@ -15,6 +15,7 @@
 #include "misstep/identify/pairs.hpp"
 #include "support/machines.hpp"
 #include "support/program.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
@@ -160,7 +161,7 @@ TEST(Plan, TakesTheStrongestClaimThatFits) {
 }
 
 TEST(Plan, StaysSmallWhenAFewTransitionsAreLeftOpen) {
-  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(10U); ++seed) {
     // States that differ only in what they leave open can be neither told apart nor merged.
     Mealy table = random_mealy({.states = 12, .inputs = 8, .outputs = 2}, seed);
     for (State state = 1; state <= 4; ++state) {

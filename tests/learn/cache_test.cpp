@@ -5,6 +5,7 @@
 #include "misstep/base/input_file.hpp"
 #include "misstep/base/text.hpp"
 #include "support/program.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
@@ -111,7 +112,7 @@ TEST_F(Cache, KeepsNoAnswerThatWasOutvoted) {
 }
 
 TEST_F(Cache, CanBeUsedAfterAFlakyEnd) {
-  for (Id seed = 0; seed < 10; ++seed) {
+  for (Id seed = 0; seed < seed_count(10U); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     files_.add("cache.jsonl", "");
     TallyingBox box(with_noise(machine_, 0.05, seed));

@@ -11,6 +11,7 @@
 #include "misstep/identify/minimize.hpp"
 #include "misstep/learn/equivalence/proof.hpp"
 #include "support/faults.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
@@ -27,7 +28,7 @@ class EachAlgorithm : public testing::TestWithParam<Algorithm> {};
 INSTANTIATE_TEST_SUITE_P(Learn, EachAlgorithm, testing::Values(Algorithm::kTree, Algorithm::kLStar));
 
 TEST_P(EachAlgorithm, LearnsRandomMachinesExactly) {
-  for (Id seed = 0; seed < 60; ++seed) {
+  for (Id seed = 0; seed < seed_count(60U); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Mealy machine =
         random_mealy({.states = 1 + seed % 30, .inputs = 1 + seed % 4, .outputs = 2 + seed % 3}, seed);
@@ -41,7 +42,7 @@ TEST_P(EachAlgorithm, LearnsRandomMachinesExactly) {
 // Without random tests the learner is often wrong, and then only the stated bound keeps its verdict true.
 TEST_P(EachAlgorithm, IsWrongOnlyOfSystemsBeyondItsBound) {
   int wrong = 0;
-  for (Id seed = 0; seed < 400; ++seed) {
+  for (Id seed = 0; seed < seed_count(400U); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Mealy machine = random_mealy({.states = 2 + seed % 6, .inputs = 2, .outputs = 2}, seed);
     const Id extra_states = seed % 3;
@@ -54,7 +55,7 @@ TEST_P(EachAlgorithm, IsWrongOnlyOfSystemsBeyondItsBound) {
     ++wrong;
     ASSERT_GT(states, learning.exact_up_to);
   }
-  EXPECT_GT(wrong, 10) << "too few seeds reached the case";
+  EXPECT_GT(wrong, case_count(10)) << "too few seeds reached the case";
 }
 
 TEST_P(EachAlgorithm, OpensACombinationLockWhenToldItsSize) {
@@ -107,7 +108,7 @@ TEST(Learn, TestsLongerWhereCounterexamplesWereHardToFind) {
 }
 
 TEST_P(EachAlgorithm, GivesTheSameAnswerWithAnyNumberOfCopies) {
-  for (Id seed = 0; seed < 12; ++seed) {
+  for (Id seed = 0; seed < seed_count(12U); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Mealy machine = random_mealy({.states = 4 + 5 * seed, .inputs = 2 + seed % 4}, seed);
     const LearnOptions options{
@@ -232,7 +233,7 @@ TEST_P(EachAlgorithm, FindsTheStatesOfAnEarlierModelWithoutCounterexamples) {
 }
 
 TEST(Learn, BelievesNothingThatAnEarlierModelSays) {
-  for (Id seed = 0; seed < 60; ++seed) {
+  for (Id seed = 0; seed < seed_count(60U); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     Random random(seed);
     const Mealy machine = random_mealy({.states = 12, .inputs = 3}, seed);
@@ -285,7 +286,7 @@ TEST(Learn, LearnsACounterThatWraps) {
 
 TEST(LearnWithoutReset, PredictsTheBoxFromWhereItWasLeft) {
   int from_the_start = 0;
-  for (Id seed = 0; seed < 60; ++seed) {
+  for (Id seed = 0; seed < seed_count(60U); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Mealy machine = random_mealy({.states = 1 + seed % 15, .inputs = 2 + seed % 2, .outputs = 2}, seed);
     TallyingBox box(playing(machine));
@@ -296,7 +297,7 @@ TEST(LearnWithoutReset, PredictsTheBoxFromWhereItWasLeft) {
     ASSERT_FALSE(shortest_difference(machine, box.state, renumbered(learning), learning.homing->now));
     from_the_start += int{is_exact(learning, machine)};
   }
-  EXPECT_GT(from_the_start, 30);
+  EXPECT_GT(from_the_start, case_count(30));
 }
 
 TEST(LearnWithoutReset, StopsAtNoise) {

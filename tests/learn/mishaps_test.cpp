@@ -6,12 +6,13 @@
 #include <thread>
 
 #include "learn/boxes.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
 
 TEST(Mishaps, OutvotesOneWrongReplyWhereverItComes) {
-  for (Id seed = 0; seed < 60; ++seed) {
+  for (Id seed = 0; seed < seed_count(60U); ++seed) {
     SCOPED_TRACE(fmt::format("seed {}", seed));
     const Mealy machine = random_mealy({.states = 3 + seed % 6, .inputs = 2 + seed % 2}, seed);
     const bool unheard_of = seed % 3 == 0;

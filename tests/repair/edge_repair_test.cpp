@@ -8,6 +8,7 @@
 #include "misstep/formats/dot/writer.hpp"
 #include "misstep/repair/replay.hpp"
 #include "support/extended.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
@@ -71,7 +72,7 @@ Model small_machine(bool stack, bool choices, Random& random) {
 
 TEST(EdgeRepairs, AreAsSmallAsEnumerationFinds) {
   std::vector<int> sizes(10);
-  for (std::uint64_t seed = 0; seed < 120; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(120U); ++seed) {
     Random random(seed);
     const bool choices = seed % 3 == 0;
     const Model model = small_machine(seed % 2 == 0, choices, random);
@@ -98,7 +99,7 @@ TEST(EdgeRepairs, AreAsSmallAsEnumerationFinds) {
                 RepairVerdict::kTooLarge);
     }
   }
-  EXPECT_GT(std::min({sizes[1], sizes[2], sizes[3]}), 5);
+  EXPECT_GT(std::min({sizes[1], sizes[2], sizes[3]}), case_count(5));
 }
 
 TEST(EdgeRepairs, FindAWrongPushUnderADeepStack) {

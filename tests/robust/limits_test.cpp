@@ -6,6 +6,7 @@
 
 #include "misstep/base/text.hpp"
 #include "support/program.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
@@ -23,9 +24,7 @@ std::string times(std::size_t count, std::string_view text) {
 /// AddressSanitizer cannot live under a cap on memory.
 Outcome run_capped(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), {"prlimit", "--cpu=60", misstep_program()});
-#ifndef __SANITIZE_ADDRESS__
-  arguments.insert(arguments.begin() + 1, "--data=536870912");
-#endif
+  if (!kSanitized) arguments.insert(arguments.begin() + 1, "--data=536870912");
   return run_command(arguments);
 }
 

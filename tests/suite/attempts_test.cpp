@@ -10,6 +10,7 @@
 #include "misstep/suite/smallest.hpp"
 #include "misstep/suite/verify.hpp"
 #include "support/machines.hpp"
+#include "support/sanitizer.hpp"
 
 // `auto` shows only the winner of its attempts. These tests see single attempts of both of its methods.
 
@@ -87,7 +88,7 @@ std::vector<std::vector<Word>> attempts_at(const Mealy& machine, Id extra_states
 TEST(Attempts, LetNoWrongMachinePass) {
   int woven = 0;
   int partial = 0;
-  for (std::uint64_t seed = 0; seed < 800; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(800U); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const Id extra = seed % 8 == 0 ? 2 : seed % 8 == 1 ? 0 : 1;
@@ -102,13 +103,13 @@ TEST(Attempts, LetNoWrongMachinePass) {
     for (const std::vector<Word>& tests : suites)
       ASSERT_FALSE(find_impostor(machine, tests, machine.state_count() + extra));
   }
-  EXPECT_GT(woven, 300);
-  EXPECT_GT(partial, 20);
+  EXPECT_GT(woven, case_count(300));
+  EXPECT_GT(partial, case_count(20));
 }
 
 TEST(Attempts, GiveUpOrLetNoWrongMachinePassUnderAnyEffort) {
   std::map<std::string, int> winners;
-  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(400U); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const Id extra = seed % 2;
@@ -130,7 +131,7 @@ TEST(Attempts, GiveUpOrLetNoWrongMachinePassUnderAnyEffort) {
 }
 
 TEST(Attempts, AreProvedCompleteBySatBeyondExhaustiveSearch) {
-  for (std::uint64_t seed = 0; seed < 48; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(48U); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const Id extra = seed % 8 == 0 ? 2 : 1;

@@ -9,6 +9,7 @@
 #include "misstep/suite/suite.hpp"
 #include "misstep/suite/verify.hpp"
 #include "support/machines.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
@@ -34,7 +35,7 @@ class Methods : public testing::TestWithParam<SuiteOptions> {
 TEST_P(Methods, LetNoWrongMachinePass) {
   int partial = 0;
   int redundant = 0;
-  for (std::uint64_t seed = 0; seed < 600; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(600U); ++seed) {
     SCOPED_TRACE(seed);
     const Id extra = seed % 3;
     Random random(seed);
@@ -50,12 +51,12 @@ TEST_P(Methods, LetNoWrongMachinePass) {
     ASSERT_EQ(without_prefixes(tests), tests);
     for (const Word& test : tests) ASSERT_NE(machine.after(test), kNone);
   }
-  EXPECT_GT(partial, 20);
-  EXPECT_GT(redundant, 20);
+  EXPECT_GT(partial, case_count(20));
+  EXPECT_GT(redundant, case_count(20));
 }
 
 TEST_P(Methods, AreProvedCompleteBySatBeyondExhaustiveSearch) {
-  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(12U); ++seed) {
     SCOPED_TRACE(seed);
     const Id extra = seed % 2;
     const Mealy machine = random_mealy({.states = 12 - 5 * extra, .inputs = 3}, seed);
@@ -112,7 +113,7 @@ TEST(Auto, SavesResetsWhenTheyAreDear) {
 }
 
 TEST(Auto, NeverLosesByKnowingThePriceOfAReset) {
-  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(12U); ++seed) {
     const Mealy machine = random_mealy({.states = 6, .inputs = 4}, seed);
     const SuiteSize told = count(*make_suite(machine, {.extra_states = 0, .reset_cost = 3}));
     const SuiteSize usual = count(*make_suite(machine, {.extra_states = 0}));
@@ -182,7 +183,7 @@ TEST(Identifiers, GreedyAndHybridOnesAreHarmonised) {
 TEST(Verify, AgreesWithExhaustiveSearch) {
   int complete = 0;
   int incomplete = 0;
-  for (std::uint64_t seed = 0; seed < 500; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(500U); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const Id extra = seed % 3;
@@ -203,8 +204,8 @@ TEST(Verify, AgreesWithExhaustiveSearch) {
     ASSERT_NE(machine.after(result.impostor.witness), kNone);
     ASSERT_NE(wrong.run(result.impostor.witness).back(), machine.run(result.impostor.witness).back());
   }
-  EXPECT_GT(complete, 100);
-  EXPECT_GT(incomplete, 100);
+  EXPECT_GT(complete, case_count(100));
+  EXPECT_GT(incomplete, case_count(100));
 }
 
 TEST(Auto, StreamsWhereStatesAreToldApartOnlyByLongWords) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "support/machines.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
@@ -41,7 +42,7 @@ std::vector<Mealy> all_probed_systems() {
 TEST(ProbedSuite, LetsNoWrongSystemPass) {
   const std::vector<Mealy> systems = all_probed_systems();
   int judged = 0;
-  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(200U); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const Id states = 2 + random.below(2);
@@ -57,7 +58,7 @@ TEST(ProbedSuite, LetsNoWrongSystemPass) {
       ASSERT_EQ(std::all_of(tests.begin(), tests.end(), passes), !shortest_difference(model, system));
     }
   }
-  EXPECT_GT(judged, 50);
+  EXPECT_GT(judged, case_count(50));
 }
 
 TEST(ProbedSuite, StaysSmallWhereStatesShareNoInput) {

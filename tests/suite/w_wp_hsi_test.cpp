@@ -6,6 +6,7 @@
 
 #include "misstep/model/word_set.hpp"
 #include "support/machines.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
@@ -26,7 +27,7 @@ class Streamed : public testing::TestWithParam<Method> {};
 TEST_P(Streamed, LetsNoWrongMachinePass) {
   int counting = 0;
   int redundant = 0;
-  for (std::uint64_t seed = 0; seed < 360; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(360U); ++seed) {
     SCOPED_TRACE(seed);
     const Id extra = seed % 3;
     const Mealy machine = random_mealy(
