@@ -127,7 +127,8 @@ TEST(Attempts, GiveUpOrLetNoWrongMachinePassUnderAnyEffort) {
     ++winners[suite ? suite->method : "none"];
     ASSERT_FALSE(suite && find_impostor(machine, suite->tests, machine.state_count() + extra));
   }
-  for (const char* winner : {"chaining", "weaving", "none"}) EXPECT_GT(winners[winner], 20) << winner;
+  for (const char* winner : {"chaining", "weaving", "none"})
+    EXPECT_GT(winners[winner], case_count(20)) << winner;
 }
 
 TEST(Attempts, AreProvedCompleteBySatBeyondExhaustiveSearch) {
