@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 
 #include "learn/boxes.hpp"
 #include "misstep/formats/model_file.hpp"
@@ -174,6 +175,25 @@ TEST(Check, FindsAForbiddenWordIfAndOnlyIfTheMachineSaysIt) {
     }
   }
   EXPECT_GT(broken, case_count(15));
+}
+
+TEST(Check, GivesTheSameViolationWithAnyNumberOfCopies) {
+  const Specification rare = ltl("G !(o0 & X (o1 & X (o2 & X o0)))", Match::kOutputs);
+  int broken = 0;
+  for (Id seed = 0; seed < seed_count(30U); ++seed) {
+    SCOPED_TRACE(fmt::format("seed {}", seed));
+    const Mealy machine = random_mealy({.states = 12, .inputs = 3, .outputs = 4}, seed);
+    const std::optional<Violation> one = check_machine(machine, rare).violation;
+    std::deque<TallyingBox> boxes;
+    std::vector<Box*> copies;
+    while (copies.size() < 2 + seed % 5) copies.push_back(&boxes.emplace_back(playing(machine)));
+    const std::optional<Violation> many = check(copies, named(machine).inputs, rare).violation;
+    ASSERT_EQ(many.has_value(), one.has_value());
+    if (!one) continue;
+    ++broken;
+    EXPECT_EQ(many->inputs, one->inputs);
+  }
+  EXPECT_GT(broken, case_count(5));
 }
 
 /// Says o0 and o1 in turn.

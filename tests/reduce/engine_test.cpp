@@ -85,6 +85,16 @@ TEST(Shrinker, HalvingNeedsFewerTestsThanDdmin) {
   EXPECT_LT(2 * runs_of(false), runs_of(true));
 }
 
+/// `fails` gives the length of a word's prefix that shows the failure.
+Word shrunk(Word failing, const std::function<Prefix(WordView)>& fails, const Budget& budget = Budget()) {
+  const auto first_failing = [&](std::span<const Word> words) -> std::optional<FailingWord> {
+    const Prefix length = fails(words[0]);
+    if (!length) return std::nullopt;
+    return FailingWord{0, {words[0].begin(), words[0].begin() + std::min(*length, words[0].size())}};
+  };
+  return shrink_word(std::move(failing), first_failing, 1, budget);
+}
+
 TEST(ShrinkWord, FindsTheNeededInputsAndAsksNothingTwice) {
   for (std::uint64_t seed = 0; seed < 200; ++seed) {
     SCOPED_TRACE(seed);
@@ -97,7 +107,7 @@ TEST(ShrinkWord, FindsTheNeededInputsAndAsksNothingTwice) {
       EXPECT_TRUE(asked.emplace(candidate.begin(), candidate.end()).second);
       return prefix_with(candidate, wanted);
     };
-    EXPECT_EQ(shrink_word(word, fails, Budget()), wanted);
+    EXPECT_EQ(shrunk(word, fails), wanted);
   }
 }
 
@@ -107,21 +117,18 @@ TEST(ShrinkWord, RemovesALoopThatOnlyGoesWhole) {
     const bool framed = word.size() > 1 && word.front() == 1 && word.back() == 3;
     return framed && std::count(word.begin(), word.end(), 2) % 5 == 0 ? Prefix(word.size()) : std::nullopt;
   };
-  EXPECT_EQ(shrink_word({1, 2, 2, 2, 2, 2, 3}, fails, Budget()), (Word{1, 3}));
+  EXPECT_EQ(shrunk({1, 2, 2, 2, 2, 2, 3}, fails), (Word{1, 3}));
 }
 
 TEST(ShrinkWord, KeepsTheBestSoFarWhenTheBudgetRunsOut) {
   const Word wanted{3, 20};
   int runs = 0;
-  const Word best = shrink_word(
-      ascending(100),
-      [&](WordView word) {
-        if (++runs > 3) throw OutOfBudget("no more");
-        return prefix_with(word, wanted);
-      },
-      Budget());
+  const Word best = shrunk(ascending(100), [&](WordView word) {
+    if (++runs > 3) throw OutOfBudget("no more");
+    return prefix_with(word, wanted);
+  });
   EXPECT_EQ(best, ascending(21));
-  EXPECT_EQ(shrink_word(wanted, [](WordView) { return Prefix(0); }, Budget(-1)), wanted);
+  EXPECT_EQ(shrunk(wanted, [](WordView) { return Prefix(0); }, Budget(-1)), wanted);
 }
 
 }  // namespace

@@ -185,12 +185,17 @@ class Checker {
   }
 
   Word shrunk(const Word& failing, Oracle& seen) const {
-    const auto fails = [&](WordView word) -> std::optional<std::size_t> {
-      const auto violation =
-          bad_prefix_of(seen.tree().run_to(seen.ask(RunTree::kRoot, word)), seen.outputs(), property_);
-      return violation ? std::optional(violation->inputs.size()) : std::nullopt;
+    const auto first_failing = [&](std::span<const Word> words) -> std::optional<FailingWord> {
+      std::vector<Query> queries;
+      for (const Word& word : words) queries.push_back({word, {}});
+      seen.prefetch(queries);
+      for (std::size_t at = 0; at < words.size(); ++at) {
+        if (auto violation = bad_prefix_of(seen.ask(words[at]), seen.outputs(), property_))
+          return FailingWord{at, std::move(violation->inputs)};
+      }
+      return std::nullopt;
     };
-    return shrink_word(failing, fails, budget_.at_most(budget_.seconds_left() / 2));
+    return shrink_word(failing, first_failing, copies_.size(), budget_.at_most(budget_.seconds_left() / 2));
   }
 
   void check_one_run() {

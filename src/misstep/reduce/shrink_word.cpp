@@ -38,16 +38,6 @@ bool remove_a_loop(Shrinker<Word>& shrinker) {
 
 }  // namespace
 
-Word shrink_word(Word failing, const std::function<std::optional<std::size_t>(WordView)>& fails,
-                 const Budget& budget) {
-  const auto first_failing = [&](std::span<const Word> words) -> std::optional<FailingWord> {
-    const std::optional<std::size_t> length = fails(words[0]);
-    if (!length) return std::nullopt;
-    return FailingWord{0, {words[0].begin(), words[0].begin() + std::min(*length, words[0].size())}};
-  };
-  return shrink_word(std::move(failing), first_failing, 1, budget);
-}
-
 Word shrink_word(Word failing, const FirstFailing& first_failing, std::size_t width, const Budget& budget) {
   Word needed;
   const BatchTest test = [&](std::span<const std::string> contents) -> std::optional<std::size_t> {

@@ -16,16 +16,12 @@ struct FailingWord {
 };
 using FirstFailing = std::function<std::optional<FailingWord>(std::span<const Word> candidates)>;
 
-/// A subsequence of `failing` that still fails. `fails` gives the length of a candidate's prefix that already
-/// shows the failure, or nothing. It is called on this thread, and never twice for one word.
+/// A subsequence of `failing` that still fails. `first_failing` gets up to `width` candidates at once, on
+/// this thread, and none that it has rejected before. The result does not depend on `width`.
 ///
 /// Delta debugging (Zeller and Hildebrandt, 2002) by halving chunks. A state machine has loops, which only go
 /// whole, so from a word of at most 24 inputs every contiguous run is tried too. The result is 1-minimal,
-/// unless the budget runs out or `fails` throws `OutOfBudget`: then it is the best so far.
-[[nodiscard]] Word shrink_word(Word failing, const std::function<std::optional<std::size_t>(WordView)>& fails,
-                               const Budget& budget);
-
-/// The same, trying up to `width` candidates at once. The result does not depend on `width`.
+/// unless the budget runs out or `first_failing` throws `OutOfBudget`: then it is the best so far.
 [[nodiscard]] Word shrink_word(Word failing, const FirstFailing& first_failing, std::size_t width,
                                const Budget& budget);
 
