@@ -15,6 +15,10 @@ constexpr double kStrayShare = 0.2;
 /// How many draws are made to find a better one.
 constexpr int kDraws = 6;
 constexpr int kRepetitions = 33;
+/// So many transitions are searched for a flag before another style takes over. A pair of steps is given up
+/// after a few tests, and not after one, since other styles take it without reading the flag.
+constexpr int kFlagDraws = 50;
+constexpr int kFlagTries = 3;
 /// Beyond this many pairs of steps, some share a counter.
 constexpr std::size_t kMostCounters = std::size_t{1} << 25;
 
@@ -173,6 +177,14 @@ void TestWriter::identify() {
   for (const Input input : words[choice]) append(input);
 }
 
+void TestWriter::separate_from(State rival) {
+  for (const WordView word : identifiers_[state_]) {
+    const std::size_t length = separating_length(machine(), state_, rival, word);
+    for (const Input input : word.first(length)) append(input);
+    if (length > 0) return;
+  }
+}
+
 double TestWriter::long_enough() const { return 2 * (static_cast<double>(test_.size()) + reset_cost_) + 6; }
 
 void TestWriter::pay_for_reset() {
@@ -262,6 +274,31 @@ void TestWriter::write_echo() {
   pay_for_reset();
 }
 
+// An input that sets a flag looks like a loop until a test has read the flag. If it changes the next state
+// with the same output, then it may have the same effect there when it comes a step sooner.
+bool TestWriter::write_flag_test() {
+  const Id inputs = machine().input_count();
+  for (int draws = 0; draws < kFlagDraws; ++draws) {
+    const State from = state_ = random_.below(machine().state_count());
+    const Input step = draw_by_effect();
+    const State next = machine().move(from, step).to;
+    for (Input turn = 0, first = random_.below(inputs); turn < inputs && next != from; ++turn) {
+      const Input input = (first + turn) % inputs;
+      const auto [output, flagged] = machine().move(next, input);
+      if (flagged == next || machine().move(from, input) != Mealy::Move{output, from} ||
+          visits(target_->transition(from, input) + 1, step) >= kFlagTries)
+        continue;
+      start_at(from);
+      append(input);
+      append(step);
+      separate_from(flagged);
+      pay_for_reset();
+      return true;
+    }
+  }
+  return false;
+}
+
 // One test for each cycle that an input goes round. Many ways lead into a sink, so it gets only those that
 // repeat a new kind of step, and last.
 void TestWriter::list_repeats() {
@@ -313,6 +350,7 @@ void TestWriter::write_repeats() {
 }
 
 const Word& TestWriter::write(Style style) {
+  if (style == Style::kFlags && write_flag_test()) return test_;
   if (style == Style::kEchoes && !mistakes_.empty()) {
     write_echo();
   } else if (style == Style::kRepeats && repeats_left() > 0) {

@@ -21,9 +21,10 @@ enum class Style {
   kPhrases,    ///< strings pieces of access words together, as a second handshake repeats the first
   kJourneys,   ///< goes from a suspect transition straight to a far state, where a hidden twin may show
   kEchoes,     ///< makes the mistake of an earlier counterexample in a state nearby, and ends as that did
+  kFlags,      ///< gives an input that seems to do nothing, a step before a state that it does change
   kRepeats,    ///< gives one input 33 times, since systems count retries and ticks
 };
-inline constexpr std::size_t kStyleCount = 9;
+inline constexpr std::size_t kStyleCount = 10;
 
 /// Writes random tests for a series of hypotheses. A test goes to a state, and then takes turns at wandering
 /// and at identifying the state reached, until it has paid for its reset and access word or is in a sink.
@@ -72,6 +73,8 @@ class TestWriter {
   void take_way(Id way);
   void write_journey();
   void write_echo();
+  /// Returns false if it has not come across a test of that style that is new.
+  bool write_flag_test();
   void list_repeats();
   void write_repeats();
   void write_wandering(Style style);
@@ -87,6 +90,7 @@ class TestWriter {
   Input draw_by_effect();
   void wander(Style style);
   void identify();
+  void separate_from(State rival);
   void append(Input input);
   [[nodiscard]] const Mealy& machine() const { return target_->machine(); }
   [[nodiscard]] bool stuck() const { return target_->is_sink(state_) && machine().state_count() > 1; }
