@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -48,6 +49,19 @@ double bare_seconds(const std::string& self, double lines) {
   return now() - start;
 }
 
+/// The program of an adapter file stays on its pseudo-terminal.
+double terminal_seconds(const std::string& self, std::vector<std::string> command) {
+  const Files files;
+  const std::string adapter = fmt::format(
+      "command = ['{}', 'play']\ninputs.'*' = '${{input}}'\nreset = {{ by = 'send', send = ['reset'] }}",
+      std::filesystem::absolute(self).string());
+  command.insert(command.end(), {"--adapter", files.add("adapter.toml", adapter)});
+  const double start = now();
+  const Outcome run = run_misstep(command);
+  if (run.status != 0) throw NoVerdict(run.out + run.err);
+  return now() - start;
+}
+
 void compare(const std::string& self, const std::string& method, const std::string& extra_states) {
   const Files files;
   const std::string model = files.add("model.dot", write_dot(named(played_machine())));
@@ -67,8 +81,12 @@ void compare(const std::string& self, const std::string& method, const std::stri
     lines = run.number("/tests") + run.number("/inputs");
     bare = std::min(bare, bare_seconds(self, lines));
   }
-  fmt::print("{}, {} extra: {} lines; test {:.2f} s, suite alone {:.2f} s, bare loop {:.2f} s: {:.2f}x\n",
-             method, extra_states, lines, ours, planning, bare, ours / bare);
+  const double terminal =
+      terminal_seconds(self, {"test", model, "--method", method, "--extra-states", extra_states});
+  fmt::print(
+      "{}, {} extra: {} lines; test {:.2f} s, suite alone {:.2f} s, bare loop {:.2f} s: {:.2f}x; on a "
+      "terminal {:.2f} s\n",
+      method, extra_states, lines, ours, planning, bare, ours / bare, terminal);
   std::fflush(stdout);
 }
 

@@ -55,6 +55,43 @@ TEST(Lines, HearsProgramsThatDoNotFlush) {
   EXPECT_EQ(Rig({.command = {"sed", "s/a/x/"}}).run("ab"), "x b");
 }
 
+/// A program that answers c with the kind of its output, and any other input x by running `reply`.
+BoxOptions telling_where(const std::string& reply) {
+  return impatient(
+      with_reset(python("for x in map(str.strip, sys.stdin):\n"
+                        "  if x == 'c': print('terminal' if os.isatty(1) else 'pipe', flush=True)\n"
+                        "  else: " +
+                        reply)));
+}
+
+/// Gives up after far more inputs than a move takes on a busy machine.
+bool moves_to_pipe(Rig& system) {
+  for (int runs = 0; runs < 200; ++runs) {
+    system.run(std::string(500, 'a'));
+    if (system.run("c") == "pipe") return true;
+  }
+  return false;
+}
+
+TEST(Lines, MovesToAPipeInALongRunAndBackIfAReplyIsNotFlushed) {
+  Rig system(telling_where("print(x, flush=x != 'b')"));
+  EXPECT_EQ(system.run("abc"), "a b terminal");
+  ASSERT_TRUE(moves_to_pipe(system));
+  EXPECT_EQ(system.run("cabc"), "pipe a b terminal");
+}
+
+TEST(Lines, KeepsAProgramThatDoesNotFlushOnTheTerminal) {
+  Rig system(telling_where("print(x)"));
+  for (int runs = 0; runs < 20; ++runs) system.run(std::string(500, 'a'));
+  EXPECT_EQ(system.run("abc"), "a b terminal");
+}
+
+TEST(Lines, DoesNotHideAReplyThatWasMissingOnAPipe) {
+  Rig system(telling_where("(x != 'b' or os.isatty(1)) and print(x, flush=True)"));
+  ASSERT_TRUE(moves_to_pipe(system));
+  EXPECT_EQ(system.run("ab"), "a SILENCE");
+}
+
 TEST(Lines, NamesABufferThatEvenATerminalDoesNotEmpty) {
   const BoxOptions options = impatient(shell("read x && echo $x; sed s/a/x/ | cat"));
   EXPECT_THAT(objection(options, "aa"), HasSubstr("holds its output in a buffer"));

@@ -155,17 +155,23 @@ void AdapterBox::end_run() {
   if (conversation_->looked_in_vain()) rule_out_buffering(kEndingSeconds);
 }
 
-/// A program that holds its output in a buffer seems silent, and gives itself away when its input ends.
-void AdapterBox::rule_out_buffering(double seconds) {
-  if (adapter_.transport != Transport::kProgram || has_timers_) return;
+// A program that holds its output in a buffer seems silent, and gives itself away when its input ends.
+std::string AdapterBox::held_output(double seconds) {
   is_spoiled_ = true;
-  const std::string held = conversation_->last_words(seconds);
-  if (held.empty()) return;
+  std::string held = conversation_->last_words(seconds);
+  if (held.empty()) return {};
   if (!farewell_) {  // what it prints in any case
     connect();
     farewell_ = conversation_->last_words(adapter_.limits.start_seconds);
   }
-  if (std::ranges::count(held, '\n') <= std::ranges::count(*farewell_, '\n')) return;
+  if (std::ranges::count(held, '\n') <= std::ranges::count(*farewell_, '\n')) return {};
+  return held;
+}
+
+void AdapterBox::rule_out_buffering(double seconds) {
+  if (adapter_.transport != Transport::kProgram || has_timers_) return;
+  const std::string held = held_output(seconds);
+  if (held.empty()) return;
   throw NoVerdict(
       fmt::format("the reply {} came only when the program's input ended: it holds its output in a buffer "
                   "(flush after each reply)",

@@ -29,6 +29,9 @@ class AdapterBox final : public Box {
   void settle(bool foreseen) override;
   std::string diagnostics() override;
 
+  /// Ends the run of a program that has been silent, and gives what it had kept back within `seconds`.
+  [[nodiscard]] std::string held_output(double seconds);
+
   /// The programs and the server that run for it now.
   [[nodiscard]] std::vector<pid_t> processes() const;
   [[nodiscard]] std::string scratch() const { return launcher_.scratch(); }

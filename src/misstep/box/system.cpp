@@ -10,6 +10,7 @@
 #include "misstep/box/code_files.hpp"
 #include "misstep/box/fingerprint.hpp"
 #include "misstep/box/model_box.hpp"
+#include "misstep/box/pipe_box.hpp"
 #include "misstep/formats/model_file.hpp"
 
 namespace misstep {
@@ -118,6 +119,8 @@ std::vector<std::unique_ptr<Box>> System::open(const Dialogue& dialogue, std::si
     std::unique_ptr<Box> box;
     if (model_) {
       box = model_box(*model_, dialogue.inputs, options_.seed, dialogue.observe_states);
+    } else if (!options_.command.empty() && options_.reset_word && !options_.real_timers) {
+      box = std::make_unique<adapter::PipeBox>(options_, adapter_, dialogue, budget);
     } else if (adapter_) {
       box = std::make_unique<adapter::AdapterBox>(adapter_, dialogue, options_.real_timers, copy, budget);
     } else {
