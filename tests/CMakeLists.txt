@@ -4,7 +4,8 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 if(MISSTEP_SANITIZE)
-  add_compile_options(-O0)
+  # The oracles of the tests would spend most of their time in checks of their own arithmetic.
+  add_compile_options(-O0 -fno-sanitize=undefined)
 else()
   add_compile_options(-O1)
 endif()

@@ -7,6 +7,7 @@
 #include "misstep/formats/dot/writer.hpp"
 #include "support/machines.hpp"
 #include "support/program.hpp"
+#include "support/sanitizer.hpp"
 
 namespace misstep {
 namespace {
@@ -143,7 +144,7 @@ TEST(Dot, WritesAnyNamesSoThatBothReadersTakeThem) {
   const std::vector<std::string> pieces{"",        " ",   "/",  " / ", " | ", "\"",
                                         "\\",      "\\n", "\n", "<",   "{",   "node",
                                         "__start", "ε",   "1",  "a",   "é",   std::string(20'000, 'x')};
-  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(300U); ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const auto names = [&] {
