@@ -23,7 +23,7 @@ PlainModel load_finite_model(const std::string& path, const Budget& budget) {
   PlainModel model = plain_model(load_model(path), budget);
   if (model.cut_off.empty()) return model;
   throw InputError({model.file},
-                   "a counter of this chart has no bound, so its states are not finite; declare its "
+                   "this chart has too many states to lay out. If a counter has no bound, declare its "
                    "range in a comment such as \"vars: n: 0..9 = 0\"");
 }
 

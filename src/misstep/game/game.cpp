@@ -169,7 +169,8 @@ GameResult solve_game(const Model& specification, const Model& system, const Gam
   result.cut_off = actual.cut_off.empty() ? allowed.cut_off : actual.cut_off;
   if (result.cut_off.empty()) return result;
   if (!result.tester_wins)
-    throw NoVerdict(fmt::format("the tester cannot win with {}, but the count has no bound", result.cut_off));
+    throw NoVerdict(
+        fmt::format("the tester cannot win with {}, but the model goes on beyond that", result.cut_off));
   result.optimal = false;
   result.lower_bound = 1;
   return result;

@@ -115,8 +115,8 @@ std::string why_no_verdict(const TestResult& result) {
 std::string pass_text(const TestResult& result) {
   Sentences lines = std::visit(PassSentences{result.no_reset}, result.grounds);
   if (!result.cut_off.empty())
-    lines.push_back(
-        fmt::format("The model has no bound, so all this is only about runs with {}.", result.cut_off));
+    lines.push_back(fmt::format(
+        "The model is infinite or very large, so all this is only about runs with {}.", result.cut_off));
   return join(lines, "\n");
 }
 
