@@ -179,5 +179,32 @@ TEST(Serve, PlaysAChartWithItsOptions) {
   EXPECT_EQ(served("--observe", "states"), "a\na\nb\n");
 }
 
+TEST(CutOff, IsNamedByAPassAndMakesNoDeadEnd) {
+  const Files files;
+  const std::string chart = files.add("a.mmd",
+                                      "stateDiagram-v2\n[*] --> a\na --> b: up / ok, n++\nb --> a: look [n > "
+                                      "2] / many\nb --> a: look [else] / few\n");
+  const Outcome run = run_misstep({"test", chart, "--against", chart});
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.out, testing::HasSubstr("only about runs with n within 0.."));
+  EXPECT_EQ(run.err, "");
+}
+
+TEST(Constant, HoldsForAModuleAndForAModelThatPlaysTheSystem) {
+  const Files files;
+  const std::string chart = files.add("a.mmd",
+                                      "stateDiagram-v2\n%% const: MAX = 1\n[*] --> a\na --> a: t [n < MAX] / "
+                                      "ok, n++\na --> a: t [else] / no\n");
+  const std::string top = files.add("top.dot", "digraph { __start -> s; s [module=\"a.mmd\"] }");
+  EXPECT_EQ(run_misstep({"serve", top, "--constant", "MAX=2"}, "t\nt\nt\n").out, "ok\nok\nno\n");
+
+  const auto learned = [&](const std::string& constant) {
+    return run_misstep({"learn", "--against", chart, "--constant", constant, "--json", "--cache",
+                        files.path("cache.jsonl")});
+  };
+  EXPECT_EQ(learned("MAX=3").field("/states"), "4");
+  EXPECT_THAT(learned("MAX=4").err, testing::HasSubstr("the cache was made with another program"));
+}
+
 }  // namespace
 }  // namespace misstep

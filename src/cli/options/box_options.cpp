@@ -18,6 +18,7 @@ BoxOptions BoxArguments::options(const Context& context) const {
   BoxOptions box = box_;
   box.command = context.tail;
   box.seed = context.seed;
+  box.constants = front().constants;
   front().add_system(box);
   return box;
 }

@@ -126,9 +126,11 @@ void add_running_servers(CodeFiles& files, const adapter::Adapter& adapter) {
 
 }  // namespace
 
-std::string model_fingerprint(const std::string& name, const std::string& file) {
+std::string model_fingerprint(const BoxOptions& options, const std::string& file) {
   const std::string whole = first_fingerprint({.against = file}, nullptr).text;
-  return name == file ? whole : short_hash(whole + name.substr(std::min(file.size(), name.size())));
+  const std::string& name = options.against;
+  const std::string rest = name.substr(std::min(file.size(), name.size())) + join(options.constants, ";");
+  return rest.empty() ? whole : short_hash(whole + rest);
 }
 
 std::string build_fingerprint(const std::shared_ptr<const adapter::Adapter>& adapter,

@@ -13,8 +13,8 @@ namespace adapter {
 struct Adapter;
 }
 
-/// Of a model that plays the system. `name` is how the user gave it, and `file` is where it was read.
-[[nodiscard]] std::string model_fingerprint(const std::string& name, const std::string& file);
+/// Of a model that plays the system. `file` is where `options.against` was read.
+[[nodiscard]] std::string model_fingerprint(const BoxOptions& options, const std::string& file);
 
 /// Covers the options, the adapter, the files that its commands name (but for logs and databases, which a run
 /// itself changes), and the code that its processes have loaded once they are up. Of a server that runs

@@ -22,6 +22,7 @@ struct BoxOptions {
   /// The two functions of a `FunctionBox`, for each copy of a system in this process.
   std::vector<std::pair<FunctionBox::Reset, FunctionBox::Step>> functions;
 
+  std::vector<std::string> constants;  ///< for `against`, as NAME=VALUE
   std::optional<std::string> reset_word;
   bool no_reset = false;
   bool real_timers = false;  ///< an input `after(5s)` is not sent, but waited for

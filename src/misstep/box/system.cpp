@@ -69,7 +69,7 @@ System::System(BoxOptions options) : options_(std::move(options)) {
   if (options_.against.empty()) {
     adapter_ = std::make_shared<const adapter::Adapter>(adapter_for(options_));
   } else {
-    model_ = std::make_shared<const Model>(read_model(options_.against));
+    model_ = std::make_shared<const Model>(read_model(options_.against, options_.constants));
   }
   for (const std::string& file : files()) announce_reading(file);
 }
@@ -97,7 +97,7 @@ std::string System::fingerprint(const Budget& budget, const std::string& stored)
   if (!options_.functions.empty())
     throw UsageError(
         "a `cache`, `checkpoint` or `shard` must know the system's build, so it cannot be in this process");
-  return model_ ? model_fingerprint(options_.against, model_->file)
+  return model_ ? model_fingerprint(options_, model_->file)
                 : build_fingerprint(adapter_, options_, stored, budget);
 }
 

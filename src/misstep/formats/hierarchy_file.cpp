@@ -100,7 +100,8 @@ class Loader {
     std::size_t height = 1;
     for (State state = 0; state < inner.size(); ++state) {
       if (model.nodes[state].module == kNone) continue;
-      inner[state] = module_named(model.texts[model.nodes[state].module], model.where(state), path);
+      inner[state] =
+          module_named(model.texts[model.nodes[state].module], model.where(state), path, model.constants);
       height = std::max(height, heights_[inner[state]] + 1);
     }
     open_.pop_back();
@@ -109,7 +110,8 @@ class Loader {
     return known_[identity] = hierarchy_.top();
   }
 
-  Id module_named(const std::string& name, const Location& where, const std::string& parent_path) {
+  Id module_named(const std::string& name, const Location& where, const std::string& parent_path,
+                  const std::vector<std::string>& constants) {
     const std::string file = path_beside(where.file, name);
     const std::string path = model_path(file);
     if (identity_of(path).empty())
@@ -121,7 +123,7 @@ class Loader {
       throw InputError(where, fmt::format("modules are nested more than {} deep", grouped(kMaxModuleDepth)));
     }
     if (known != known_.end()) return known->second;
-    Model module = read_model(file);
+    Model module = read_model(file, constants);
     if (!module.cut_off.empty())
       throw InputError(
           where, fmt::format("the chart {} has too many configurations to be a module", printable(file)));

@@ -113,8 +113,11 @@ Model parse_model(std::string_view text, const std::string& file, const std::vec
       return model_of_chart(read_mscgen(text, file), file);
     case Format::kXml:
       return read_xml_model(text, file);
-    default:
-      return read_dot(text, file, constants);
+    default: {
+      Model model = read_dot(text, file, constants);
+      model.constants = constants;
+      return model;
+    }
   }
 }
 
