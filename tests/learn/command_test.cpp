@@ -151,7 +151,9 @@ TEST_F(LearnCommand, ShowsTheRunsOfAFlakyBoxAndOutvotesIt) {
 
 TEST_F(LearnCommand, ReportsAReplyThatItOutvoted) {
   const std::string box =
-      program("total=$((total + 1)); n=$((1 - n)); [ $total = 50 ] && printf 'b\\001\\n' || echo $n");
+      program(fmt::format("total=$((total + 1)); n=$((1 - n))\n"
+                          "[ $total = 50 ] && mkdir {} 2>/dev/null && printf 'b\\001\\n' || echo $n",
+                          shell_quote(files_.path("slipped"))));
   const Outcome outcome = learn({"--inputs", "a,b", "--reset", "RESET", "--", box});
   EXPECT_THAT(outcome.out, StartsWith("DONE  2 states"));
   EXPECT_THAT(outcome.out, HasSubstr("1 run had an odd reply"));
