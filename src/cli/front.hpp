@@ -38,8 +38,8 @@ class Front : public Supervisor {
   virtual void offer_text(const std::function<std::string()>& /*text*/) {}
   /// A message of the library, with the options in it as users write them here.
   [[nodiscard]] virtual std::string spelled(std::string_view text) const { return std::string(text); }
-  /// Whether someone reads what is printed while the command still runs.
-  [[nodiscard]] virtual bool is_watched() const { return false; }
+  /// Whether someone reads what is printed while the command still runs, and can use a line for a shell.
+  [[nodiscard]] virtual bool is_program() const { return false; }
 
   [[nodiscard]] virtual const Model* model(const std::string& /*name*/) const { return nullptr; }
   [[nodiscard]] virtual const Specification* specification(const std::string& /*name*/) const {

@@ -65,7 +65,7 @@ class Test final : public Command {
     DelayedPrint early;
     Word shown;
     job_.test.on_failure = [&](const TestResult& so_far) {
-      if (!front().is_watched()) return;
+      if (!front().is_program()) return;
       shown = so_far.failure->inputs;
       early.start(failure_text(so_far), [&](const std::string& text) {
         context.json ? note(std::string(trim(text))) : output_.print_report(text);
@@ -131,6 +131,7 @@ class Test final : public Command {
 
   // A run that was followed step by step has a model without a list of tests, which --suite would refuse.
   [[nodiscard]] static std::string replay_command(const Context& context, const TestResult& result) {
+    if (!front().is_program()) return "";
     if (!result.failure || result.no_reset || !result.failure->allowed.empty()) return "";
     std::vector<std::string> dropped = CoverArguments::names();
     dropped.insert(dropped.end(), {"--cover", "--suite", "--diagnose", "--shard", "--checkpoint", "--json",

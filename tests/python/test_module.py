@@ -102,6 +102,7 @@ class Testing(unittest.TestCase):
         self.assertEqual(result.changes, [misstep.Change("paid", "coin", "beep", "paid")])
         self.assertEqual(len(result.failure.inputs), 3)
         self.assertIn("CAUSE", str(result))
+        self.assertNotIn("AGAIN", str(result))
 
     def test_a_model_with_guards_gets_the_commands_answer(self):
         model, program = "examples/lock/model.dot", "examples/lock/lock.sh"

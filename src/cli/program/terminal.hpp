@@ -23,7 +23,7 @@ class Terminal final : public Front {
   void print(std::string_view text) override;
   void clear_progress() override;
   [[nodiscard]] std::string spelled(std::string_view text) const override;
-  [[nodiscard]] bool is_watched() const override { return true; }
+  [[nodiscard]] bool is_program() const override { return true; }
 
  private:
   std::atomic<double> next_progress_{Budget::kForever};
