@@ -4,7 +4,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 if(MISSTEP_SANITIZE)
-  # The oracles of the tests would spend most of their time in checks of their own arithmetic.
+  # Undefined behaviour is looked for in the library and the program, and not in the tests' own code.
   add_compile_options(-O0 -fno-sanitize=undefined)
 else()
   add_compile_options(-O1)
