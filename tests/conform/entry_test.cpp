@@ -80,6 +80,23 @@ TEST(Refused, AnArrowsWrongAnswerIsShownAsItCame) {
   EXPECT_THAT(run.out, HasSubstr("should answer 200 sent, but answers 202 queued"));
 }
 
+TEST(Refused, AWrongAnswerIsShownAsItCameBeforeTheDiagnosisToo) {
+  const Model model = parse_model(kOrders, "orders.dot");
+  bool paid = false;
+  FunctionBox box(
+      model.inputs, [&] { paid = false; },
+      [&](const std::string& event) {
+        if (event == "pay" && !std::exchange(paid, true)) return "200 paid";
+        return paid ? (event == "ship" ? "202 queued" : "409") : event == "cancel" ? "200 gone" : "409";
+      });
+  std::string early;
+  const TestResult result = test_model(model, box,
+                                       {.machine = {.undrawn = Undrawn::kRefused},
+                                        .on_failure = [&](auto& so_far) { early = failure_text(so_far); }});
+  EXPECT_EQ(result.verdict, Verdict::kFail);
+  EXPECT_THAT(early, HasSubstr("ship / 202 queued "));
+}
+
 TEST(Refused, EveryWrongAnswerIsListedAndWrittenAsItCame) {
   const std::string chart =
       "stateDiagram-v2\n[*] --> new\nnew --> paid: pay / ok\nnew --> gone: cancel / dropped\n"

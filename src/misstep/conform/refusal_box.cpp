@@ -85,21 +85,24 @@ std::string RefusalBox::diagnostics() {
   return box_.diagnostics();
 }
 
-void spell_refusals(const RefusalBox& box, Pool& pool, TestResult& result) {
+void spell_failure(const RefusalBox& box, TestResult& result) {
   Failure& failure = *result.failure;
   Diagnosis& diagnosis = result.diagnosis;
-  if (result.outputs[failure.observed.back()].starts_with(kRefusedOutput) &&
-      (failure.confirmed || result.no_reset)) {
-    failure.observed.back() = result.outputs.add(box.reported_reply());
-    const std::string& input = result.input_names[failure.inputs.back()];
-    for (EdgeChange& suspect : diagnosis.suspects) spell_change(box, input, box.reported_reply(), suspect);
-    if (diagnosis.changes.size() == 1) spell_change(box, input, box.reported_reply(), diagnosis.changes[0]);
-    for (Difference& difference : diagnosis.differences.found) {
-      if (difference.witness == result.input_names.spell(failure.inputs))
-        difference.outputs.back() = box.reported_reply();
-    }
+  if (!result.outputs[failure.observed.back()].starts_with(kRefusedOutput)) return;
+  if (!failure.confirmed && !result.no_reset) return;
+  failure.observed.back() = result.outputs.add(box.reported_reply());
+  const std::string& input = result.input_names[failure.inputs.back()];
+  for (EdgeChange& suspect : diagnosis.suspects) spell_change(box, input, box.reported_reply(), suspect);
+  if (diagnosis.changes.size() == 1) spell_change(box, input, box.reported_reply(), diagnosis.changes[0]);
+  for (Difference& difference : diagnosis.differences.found) {
+    if (difference.witness == result.input_names.spell(failure.inputs))
+      difference.outputs.back() = box.reported_reply();
   }
-  if (result.no_reset || failure.by_choice || !result.stopped.empty()) return;
+}
+
+void spell_refusals(const RefusalBox& box, Pool& pool, TestResult& result) {
+  spell_failure(box, result);
+  if (result.no_reset || result.failure->by_choice || !result.stopped.empty()) return;
   try {
     spell_witnesses(box, pool, result);
   } catch (const NoVerdict& error) {

@@ -43,8 +43,11 @@ class RefusalBox final : public Box {
   std::string output_;
 };
 
-/// Puts what the system really said into the failure, differences and changes of `result`, where it was taken
-/// for a refusal. `box` is the first copy of `pool`, which is asked for each witness again.
+/// Puts what the system really said into the failure of `result`, where it was taken for a refusal.
+void spell_failure(const RefusalBox& box, TestResult& result);
+
+/// The same, and for its differences and changes too. `box` is the first copy of `pool`, which is asked for
+/// each witness again.
 void spell_refusals(const RefusalBox& box, Pool& pool, TestResult& result);
 
 }  // namespace misstep

@@ -137,7 +137,14 @@ TestResult test_model(const Model& model, SystemUnderTest system, const TestOpti
       diagnosis_seconds(plan, (now() - start) / static_cast<double>(result.tests + 10)));
   const std::unique_ptr<Referee> referee = plan.listed.suite ? table_referee(plan, options, pool, result)
                                                              : run_referee(plan, options, pool, recording);
-  investigate(*referee, pool, options, seconds, result);
+  TestOptions spelling = options;
+  if (!refusing.empty() && options.on_failure) {
+    spelling.on_failure = [&](TestResult so_far) {
+      spell_failure(refusing.front(), so_far);
+      options.on_failure(so_far);
+    };
+  }
+  investigate(*referee, pool, spelling, seconds, result);
   if (!refusing.empty() && result.failure) spell_refusals(refusing.front(), pool, result);
   return result;
 }
