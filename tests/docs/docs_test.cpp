@@ -67,6 +67,12 @@ bool shows(std::string_view output, const std::string& line) {
   return true;
 }
 
+// On a busy machine `test` prints a failure before it knows that none is shorter, and says so afterwards.
+std::string as_if_quick(const std::string& output) {
+  if (output.find("Shortest input that shows it: the one above.") == std::string::npos) return output;
+  return replace_all(output, "A shrunk input that shows it:", "Shortest input that shows it:");
+}
+
 class Manual : public testing::TestWithParam<std::string> {};
 
 TEST_P(Manual, CommandsDoWhatItShowsAndLinksLead) {
@@ -88,8 +94,9 @@ TEST_P(Manual, CommandsDoWhatItShowsAndLinksLead) {
         << example.command << "\nexit status " << run.status << '\n'
         << run.out;
     for (const std::string& line : example.shown) {
-      EXPECT_TRUE(shows(run.out, line)) << example.command << "\ndoes not show: " << line << "\nbut:\n"
-                                        << run.out;
+      EXPECT_TRUE(shows(as_if_quick(run.out), line))
+          << example.command << "\ndoes not show: " << line << "\nbut:\n"
+          << run.out;
     }
   }
 }
