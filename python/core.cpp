@@ -62,8 +62,9 @@ void set_option(const cli::Options& options, const std::string& keyword, const S
 std::tuple<int, std::string, std::string, Strings> run_command(const std::string& name,
                                                                const Settings& settings, const Strings& tail,
                                                                PythonFront::Held held,
-                                                               std::vector<py::handle> systems) {
-  PythonFront front(std::move(held), std::move(systems));
+                                                               std::vector<py::handle> systems,
+                                                               py::handle listener) {
+  PythonFront front(std::move(held), std::move(systems), listener);
   const cli::Front::Scope scope(front);
   const cli::About& about = cli::command_named(name);
   const std::unique_ptr<cli::Command> command = about.make();

@@ -21,11 +21,19 @@ class PythonFront final : public cli::Front {
  public:
   using Held = std::map<std::string, std::variant<const Model*, const Specification*, const Log*>>;
 
-  /// What they point to must outlive this. `systems` have `reset` and `step`.
-  PythonFront(Held held, std::vector<pybind11::handle> systems)
-      : held_(std::move(held)), systems_(std::move(systems)) {}
+  /// What they point to must outlive this. `systems` have `reset` and `step`. `listener`, unless it is None,
+  /// is called with each text that the command prints, which is then not kept.
+  PythonFront(Held held, std::vector<pybind11::handle> systems, pybind11::handle listener)
+      : held_(std::move(held)), systems_(std::move(systems)), listener_(listener) {}
 
-  void print(std::string_view more) override { printed += more; }
+  void print(std::string_view more) override {
+    if (listener_.is_none()) {
+      printed += more;
+    } else {
+      const pybind11::gil_scoped_acquire lock;
+      listener_(more);
+    }
+  }
   void offer_text(const std::function<std::string()>& make) override { text = make(); }
   void note(const std::string& remark) override {
     const std::lock_guard lock(mutex_);
@@ -67,6 +75,7 @@ class PythonFront final : public cli::Front {
 
   Held held_;
   std::vector<pybind11::handle> systems_;
+  pybind11::handle listener_;
   std::mutex mutex_;
 };
 

@@ -7,8 +7,8 @@ Each function runs the command of its name. Its keywords are that command's opti
 import json
 import os
 import tempfile
-from collections.abc import Iterable
-from typing import cast
+from collections.abc import Callable, Iterable
+from typing import Literal, cast, overload
 
 from misstep import _core
 from misstep._core import Model, NoVerdict, Specification, UsageError, ltl, regex
@@ -26,10 +26,12 @@ from misstep.results import (
     Explained,
     Explanation,
     Failure,
+    Followed,
     Learned,
     Result,
     Run,
     Tested,
+    Violation,
 )
 
 __version__ = _core.version
@@ -45,6 +47,7 @@ __all__ = [
     "Explained",
     "Explanation",
     "Failure",
+    "Followed",
     "Learned",
     "Model",
     "NoVerdict",
@@ -54,11 +57,13 @@ __all__ = [
     "System",
     "Tested",
     "UsageError",
+    "Violation",
     "check",
     "cover",
     "diff",
     "discover",
     "explain",
+    "follow",
     "game",
     "identify",
     "info",
@@ -108,8 +113,27 @@ def explain(specification: Specification | Model | Path, cases: Cases, **options
     The specification is a model, `regex(…)`, `ltl(…)` or the path of a file.
     """
     if options.get("follow"):
-        raise UsageError("`follow` prints as it goes; run the program for it")
+        raise UsageError("to watch a log, call misstep.follow")
     return Explained(call("explain", [_specified(specification), _log(cases)], options))
+
+
+def follow(
+    specification: Specification | Model | Path,
+    log: Path,
+    report: Callable[[Violation], object],
+    **options: Option,
+) -> Followed:
+    """Watch a pipe or a growing file, and call `report` with each violation as soon as it is certain.
+
+    It ends when the pipe is closed, at `time_limit`, or when `report` raises.
+    """
+
+    def listener(line: str) -> object:
+        return report(Violation(**json.loads(line)))
+
+    return Followed(
+        call("explain", [_specified(specification), log], {**options, "follow": True}, listener=listener)
+    )
 
 
 def discover(cases: Cases, **options: Option) -> Discovered:
@@ -128,12 +152,23 @@ def cover(model: Model | Path, **options: Option) -> Covered:
     return Covered(call("cover", [model], options))
 
 
-def suite(model: Model | Path, **options: Option) -> list[Run]:
-    """The tests that `test` would run, each with the outputs that it expects."""
-    if options.keys() & {"output", "format", "count", "verify"}:
-        raise UsageError(
-            "suite returns its tests; run the program for `output`, `format`, `count` and `verify`"
-        )
+@overload
+def suite(model: Model | Path, *, output: Path, **options: Option) -> Result: ...  # type: ignore[misc]
+@overload
+def suite(model: Model | Path, *, count: Literal[True], **options: Option) -> Result: ...  # type: ignore[misc]
+@overload
+def suite(model: Model | Path, *, verify: Path, **options: Option) -> Result: ...  # type: ignore[misc]
+@overload
+def suite(model: Model | Path, **options: Option) -> list[Run]: ...
+def suite(model: Model | Path, **options: Option) -> list[Run] | Result:
+    """The tests that `test` would run, each with the outputs that it expects.
+
+    With `output` it writes them, as code too, and with `count` or `verify` it gives that answer.
+    """
+    if any(options.get(keyword) for keyword in ("output", "count", "verify")):
+        return Result(call("suite", [model], options))
+    if options.get("format"):
+        raise UsageError("`format` needs `output`, the file to write")
     with tempfile.TemporaryDirectory() as folder:
         path = os.path.join(folder, "tests.jsonl")
         call("suite", [model], {**options, "output": path})

@@ -1,5 +1,5 @@
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 version: str
 
@@ -43,5 +43,6 @@ def run(
     tail: Sequence[bytes],
     held: Mapping[str, Model | Specification | Log],
     systems: Sequence[object],
+    listener: Callable[[str], object] | None,
     /,
 ) -> tuple[int, str, str, list[str]]: ...

@@ -4,7 +4,7 @@ import inspect
 import math
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol, cast, runtime_checkable
 
 from misstep import _core
@@ -44,8 +44,13 @@ def as_keywords(text: str) -> str:
 
 
 def call(
-    command: str, arguments: Sequence[Value], options: Mapping[str, Option], system: Systems = None
+    command: str,
+    arguments: Sequence[Value],
+    options: Mapping[str, Option],
+    system: Systems = None,
+    listener: Callable[[str], object] | None = None,
 ) -> Answer:
+    """`listener` gets each text as it is printed, in place of the answer."""
     held: dict[str, Model | Specification | Log] = {}
 
     def word(value: Value) -> bytes:
@@ -72,7 +77,7 @@ def call(
             settings[keyword.rstrip("_")] = words  # `from` is written `from_`
     tail, objects = _split(system)
     try:
-        status, printed, text, notes = _core.run(command, settings, tail, held, objects)
+        status, printed, text, notes = _core.run(command, settings, tail, held, objects, listener)
     except (UsageError, NoVerdict) as error:
         error.args = (as_keywords(str(error)),)
         raise

@@ -62,6 +62,17 @@ class Case(NamedTuple):
     explanations: list[Explanation]
 
 
+class Violation(NamedTuple):
+    """What `follow` reports. `event` is the latest of the case, and `line` its line in the log."""
+
+    case: str
+    line: int
+    violation: Literal["unexpected", "unfinished", "expired"]
+    event: str
+    expected: list[str]
+    could_end: bool
+
+
 _Record = TypeVar("_Record", Failure, Change, Difference, Edit)
 
 
@@ -70,12 +81,19 @@ def _record(kind: type[_Record], fields: dict[str, Any]) -> _Record:
 
 
 class Result:
-    """Prints as the command's report. `json` holds every field of its `--json`, and `notes` its remarks."""
+    """Prints as the command's report. `json` holds every field of its `--json`, and `notes` its remarks.
+
+    It is true only if the command's exit status is 0, so that it can be asserted.
+    """
 
     def __init__(self, answer: Answer) -> None:
+        self._status = answer.status
         self.json: dict[str, Any] = json.loads(answer.printed) if answer.printed else {}
         self.notes = answer.notes
         self._text = as_keywords((answer.text or answer.printed).rstrip("\n"))
+
+    def __bool__(self) -> bool:
+        return self._status == 0
 
     def __str__(self) -> str:
         return "\n".join([*self.notes, self._text])
@@ -167,10 +185,6 @@ class Covered(Result):
         super().__init__(answer)
         self.runs = [Run(run["inputs"], run.get("outputs", [])) for run in self.json.get("runs", [])]
         self.optimal: bool = self.json["optimal"]
-        self._whole = answer.status == 0
-
-    def __bool__(self) -> bool:
-        return self._whole
 
 
 class Explained(Judgement):
@@ -189,6 +203,15 @@ class Explained(Judgement):
 
 def _explanation(fields: dict[str, Any]) -> Explanation:
     return Explanation(fields["cost"], [_record(Edit, edit) for edit in fields["edits"]])
+
+
+class Followed(Result):
+    """True only if the log had events, all were read, and none was a violation."""
+
+    def __init__(self, answer: Answer) -> None:
+        super().__init__(answer)
+        self.notes = answer.notes[:-1]  # the last has the totals, as the report does
+        self.verdict: Verdict = "pass" if self else "fail" if answer.status == 1 else "inconclusive"
 
 
 class Learned(Result):

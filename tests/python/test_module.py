@@ -206,6 +206,28 @@ class OtherJobs(unittest.TestCase):
             self.assertEqual([system.step(name) for name in run.inputs], run.outputs)
         self.assertGreaterEqual(sum(len(run.inputs) for run in covered.runs), 9)
 
+    def test_suite_and_cover_write_what_the_command_writes(self):
+        with tempfile.TemporaryDirectory() as folder:
+            own, commands = Path(folder) / "own.c", Path(folder) / "commands.c"
+            for job in (misstep.suite, misstep.cover):
+                self.assertTrue(job(MODEL, output=own))
+                subprocess.run(
+                    [os.environ["MISSTEP_PROGRAM"], job.__name__, MODEL, "-o", commands],
+                    check=True,
+                    capture_output=True,
+                )
+                self.assertEqual(own.read_text(), commands.read_text())
+        self.assertRaisesRegex(misstep.UsageError, "needs `output`", misstep.suite, MODEL, format="c")
+
+    def test_suite_counts_and_verifies(self):
+        self.assertEqual(misstep.suite(MODEL, count=True).json["tests"], len(misstep.suite(MODEL)))
+        with tempfile.TemporaryDirectory() as folder:
+            tests = Path(folder) / "tests.jsonl"
+            misstep.suite(MODEL, output=tests)
+            self.assertTrue(misstep.suite(MODEL, verify=tests))
+            misstep.cover(MODEL, output=tests)
+            self.assertFalse(misstep.suite(MODEL, verify=tests))
+
     def test_check_finds_a_run_that_breaks_a_property(self):
         never = misstep.ltl("G !coffee")
         result = misstep.check(never, Vending(), ["coin", "push"], match="outputs")
@@ -240,6 +262,36 @@ class Explaining(unittest.TestCase):
         self.assertEqual(misstep.explain(misstep.regex("a b"), ["a"], cost={"insert": 7}).distance, 7)
         self.assertTrue(misstep.explain(misstep.load(MODEL), ("beep", "tea"), match="outputs"))
         self.assertEqual(misstep.explain(MODEL, ["tea"], match="outputs").distance, 1)
+
+    def test_follow_reports_a_violation_while_the_pipe_is_open(self):
+        reading, writing = os.pipe()
+        self.addCleanup(os.close, reading)
+        os.write(writing, b"case,event\na,open\nb,open\na,close\na,read\n")
+        seen = []
+
+        def report(violation):
+            if not seen:
+                os.close(writing)
+            seen.append(violation)
+
+        result = misstep.follow(misstep.regex("open read* close"), f"/dev/fd/{reading}", report, format="csv")
+        self.assertEqual(
+            seen,
+            [
+                misstep.Violation("a", 5, "unexpected", "read", [], True),
+                misstep.Violation("b", 3, "unfinished", "open", ["read", "close"], False),
+            ],
+        )
+        self.assertEqual((result.verdict, str(result)), ("fail", "2 violations in 2 of 2 cases (4 events)"))
+
+    def test_follow_ends_when_its_report_raises(self):
+        def report(violation):
+            raise LookupError(violation.event)
+
+        with tempfile.TemporaryDirectory() as folder:
+            log = Path(folder) / "log.csv"
+            log.write_text("case,event\na,open\na,open\n")
+            self.assertRaisesRegex(LookupError, "open", misstep.follow, misstep.regex("open"), log, report)
 
     def test_what_is_no_log_is_refused(self):
         self.assertRaises(misstep.UsageError, misstep.explain, misstep.regex("a*"), [])
