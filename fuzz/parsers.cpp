@@ -25,6 +25,7 @@
 #include "misstep/formats/nets/net_file.hpp"
 #include "misstep/formats/nusmv/smv.hpp"
 #include "misstep/formats/runs.hpp"
+#include "misstep/machine/machine.hpp"
 #include "misstep/oracle/answer_cache.hpp"
 #include "misstep/reduce/reduce.hpp"
 #include "misstep/spec/expression.hpp"
@@ -78,12 +79,16 @@ std::vector<std::string> spelled_edges(const Model& model) {
   return all;
 }
 
+/// A chart is laid out too, which runs its interpreter and its scripts.
 Parser model_named(const char* file) {
+  constexpr Id kMostStates = 100;
   return of_text([file](std::string_view text) {
     const Model model = parse_model(text, file);
     if (!model.has_modules()) std::ignore = Stepper(model);
     expect_reads_back(write_dot(model), spelled_edges(model),
                       [](const std::string& dot) { return spelled_edges(read_dot(dot, "written")); });
+    if (model.statechart)
+      std::ignore = prepare(model, {.observe = Observe::kAsDrawn, .max_states = kMostStates});
   });
 }
 
@@ -205,6 +210,7 @@ const std::map<std::string, Parser>& parsers() {
       {"jsonl", log_with({.format = "jsonl"})},
       {"kiss", model_named("file.kiss2")},
       {"ltl", of_text([](auto text) { std::ignore = parse_formula(text, {"file"}); })},
+      {"markdown", model_named("file.md")},
       {"mermaid", model_named("file.mmd")},
       {"mscgen", round_trip(read_mscgen, write_mscgen)},
       {"pattern", read_with_pattern},
@@ -219,6 +225,7 @@ const std::map<std::string, Parser>& parsers() {
       {"strace", log_with({.format = "strace"})},
       {"time", of_text(read_times)},
       {"xes", log_with({.format = "xes"})},
+      {"xstate", model_named("file.json")},
   };
   return kAll;
 }
