@@ -19,6 +19,19 @@ TEST(Slips, APassNamesStatesThatNoTestLeavesOrReaches) {
   EXPECT_THAT(outcome.err, HasSubstr("m.dot:3: note: state open cannot be reached"));
 }
 
+TEST(Slips, APassOnACutOffChartNamesOnlyTrueDeadEnds) {
+  const Files files;
+  const std::string model =
+      files.add("m.mmd",
+                "stateDiagram-v2\n[*] --> shut: / n = 0\nshut --> Open: pull / creak\n"
+                "shut --> turning: turn / whirr\nturning --> turning: turn [n >= 0] / click, n++\n");
+  const Outcome outcome = run_misstep({"test", model, "--against", model});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, HasSubstr("n within"));
+  EXPECT_THAT(outcome.err, HasSubstr("note: state Open"));
+  EXPECT_THAT(outcome.err, testing::Not(HasSubstr("note: state turning")));
+}
+
 TEST(Slips, AMistypedAttributeIsAnError) {
   const auto info = [](const std::string& more) {
     return run_misstep({"info", "-"},

@@ -72,8 +72,8 @@ void require_comparable(const TestPlan& plan, const TestResult& result) {
 
 // A mistyped name makes such a state, and the pass then says less than the user thinks.
 void note_blind_spots(const TestPlan& plan, const Budget& budget) {
-  if (!plan.model->cut_off.empty()) return;  // the states at the bound only seem to be dead ends
-  for (const Remark& remark : blind_spots(*plan.model))
+  const auto at_bound = [&](State state) { return plan.machine->withholds_any(state); };
+  for (const Remark& remark : blind_spots(*plan.model, at_bound))
     budget.note(fmt::format("{}:{}: note: {}", remark.where.file, remark.where.line, printable(remark.text)));
 }
 

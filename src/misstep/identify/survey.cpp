@@ -40,10 +40,10 @@ class Surveyor {
     return std::move(survey_);
   }
 
-  std::vector<Remark> blind_spots() {
+  std::vector<Remark> blind_spots(const std::function<bool(State)>& at_bound) {
     find_unreachable();
     for (State state = 0; state < model_.states.size(); ++state) {
-      if (!outgoing_.of(state).empty()) continue;
+      if (!outgoing_.of(state).empty() || at_bound(state)) continue;
       remark("missing", state, [&] {
         return fmt::format("state {} has no transition, so every test ends there", name(state));
       });
@@ -162,6 +162,8 @@ class Surveyor {
 
 Survey survey(const Model& model, const Budget& budget) { return Surveyor(model, budget).run(); }
 
-std::vector<Remark> blind_spots(const Model& model) { return Surveyor(model, Budget()).blind_spots(); }
+std::vector<Remark> blind_spots(const Model& model, const std::function<bool(State)>& at_bound) {
+  return Surveyor(model, Budget()).blind_spots(at_bound);
+}
 
 }  // namespace misstep

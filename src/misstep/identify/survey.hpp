@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,6 +35,7 @@ struct Survey {
 [[nodiscard]] Survey survey(const Model& model, const Budget& budget = Budget());
 
 /// Of the remarks, those on where no test goes: unreachable states, and states that have no transition.
-[[nodiscard]] std::vector<Remark> blind_spots(const Model& model);
+/// States `at_bound` only seem to have none, since the model was cut off there.
+[[nodiscard]] std::vector<Remark> blind_spots(const Model& model, const std::function<bool(State)>& at_bound);
 
 }  // namespace misstep

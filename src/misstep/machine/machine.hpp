@@ -57,6 +57,9 @@ class Machine {
   [[nodiscard]] bool withheld(State state, Input input) const {
     return state < withheld_.size() && std::ranges::binary_search(withheld_[state], input);
   }
+  [[nodiscard]] bool withholds_any(State state) const {
+    return state < withheld_.size() && !withheld_[state].empty();
+  }
   /// Whether `flat` has just the states and edges of `drawn`, under the same numbers, and maybe further
   /// edges.
   [[nodiscard]] bool is_as_drawn() const { return is_as_drawn_; }

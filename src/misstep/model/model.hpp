@@ -64,8 +64,8 @@ struct Model {
   Undrawn undrawn = Undrawn::kOpen;
   std::string variables;  ///< the declarations, as written
   std::uint32_t variables_line = 0;
-  std::vector<std::string>
-      constants;                   ///< those that it was read with, as NAME=VALUE; its modules get them too
+  /// For its modules, which only DOT has: those that it was read with, as NAME=VALUE.
+  std::vector<std::string> constants;
   std::string cut_off;             ///< if this is only a part of a chart: "n within 0..9"
   bool end_empty = false;          ///< a run must end with an empty stack
   std::vector<std::string> notes;  ///< what the reader had to assume, as `FILE:LINE: text`
