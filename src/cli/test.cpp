@@ -72,8 +72,7 @@ class Test final : public Command {
       });
     };
     auto [result, identity] = run_test_job(model, job_, context.budget);
-    const bool run_is_shown =
-        early.finish() && result.verdict == Verdict::kFail && result.failure->inputs == shown;
+    const bool run_is_shown = early.finish();
     result.stopped = front().spelled(result.stopped);
     result.diagnosis.detail = front().spelled(result.diagnosis.detail);
     const std::string replay = replay_command(context, result);
@@ -83,7 +82,7 @@ class Test final : public Command {
       print(shard_json(test_json(model, result, replay), text(), result, identity));
     } else {
       output_.print_report(context.json   ? test_json(model, result, replay)
-                           : run_is_shown ? diagnosis_text(result, replay)
+                           : run_is_shown ? text_after_failure(model, result, shown, replay)
                                           : text());
       output_.write(model, result);
     }

@@ -123,6 +123,26 @@ TEST(ChartWithoutOutputs, GetsAdviceWhenTheSystemNamesItsState) {
   EXPECT_EQ(run_misstep({"test", chart, "--observe", "states", "--", "sed", "-u", "s/.*/sent/"}).status, 0);
 }
 
+TEST(Verdict, ThatWasPrintedEarlyIsTakenBackIfTheSystemContradictsItself) {
+  const Model model = parse_model(R"(digraph { __start -> s; s -> s [label="a / x"] })", "m.dot");
+  Word shown;
+  FunctionBox box(model.inputs, [] {}, [&](const std::string&) { return shown.empty() ? "y" : "x"; });
+  const TestResult result =
+      test_model(model, box, {.on_failure = [&](auto& so_far) { shown = so_far.failure->inputs; }});
+  EXPECT_THAT(text_after_failure(model, result, shown, ""),
+              testing::ContainsRegex("FAIL is taken back.*\nINCONCLUSIVE"));
+}
+
+TEST(Cause, AssumesNothingOfUndrawnEventsInAChartThatDrawsAll) {
+  const std::string chart =
+      "stateDiagram-v2\n[*] --> shut\nshut --> open: badge / green\nshut --> shut: push / stuck\n"
+      "open --> shut: push / turn\nopen --> open: badge / again\n";
+  const Files files;
+  const Outcome run = run_misstep({"test", files.add("m.mmd", chart), "--against",
+                                   files.add("s.mmd", replace_all(chart, "turn", "jam"))});
+  EXPECT_THAT(run.out, HasSubstr("complete for up to 3 states.\nAGAIN"));
+}
+
 TEST(Verdict, IsPrintedOnAPipeBeforeTheDiagnosisEnds) {
   const Files files;
   // The suite of the changed model would take years.

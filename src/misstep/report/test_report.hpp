@@ -26,8 +26,9 @@ namespace misstep {
                                     const std::string& replay = "");
 /// The start of `test_text` for a failure: the verdict and the run that shows it.
 [[nodiscard]] std::string failure_text(const TestResult& result);
-/// The rest of `test_text`, for when `failure_text` has been printed before the diagnosis.
-[[nodiscard]] std::string diagnosis_text(const TestResult& result, const std::string& replay);
+/// What is left to say of `test_text`, once `failure_text` has been printed for the inputs `shown`.
+[[nodiscard]] std::string text_after_failure(const Model& model, const TestResult& result, WordView shown,
+                                             const std::string& replay);
 /// A failed test case for each difference.
 [[nodiscard]] std::vector<Finding> test_findings(const TestResult& result);
 

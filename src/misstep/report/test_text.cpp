@@ -86,7 +86,8 @@ void add_cause(Page& page, const TestResult& result) {
   if (diagnosis.proof) {
     page.line(
         fmt::format("Changed so, the model passes its own suite, which {}.", claim_phrase(*diagnosis.proof)));
-    if (diagnosis.proof->kind != ClaimKind::kComplete || diagnosis.proof->mutants.on_undrawn_events > 0)
+    if (diagnosis.proof->kind != ClaimKind::kComplete ||
+        (diagnosis.proof->mutants.on_undrawn_events > 0 && !result.machine->table().complete()))
       page.line("That assumes that a wrong state ignores or refuses the events that it does not draw.");
   } else if (!diagnosis.system || diagnosis.stop != Diagnosis::Stop::kTooManyChanges) {
     if (const std::string why = stop_text(diagnosis); !why.empty())
@@ -127,8 +128,13 @@ std::string failure_text(const TestResult& result) {
   return page.text();
 }
 
-std::string diagnosis_text(const TestResult& result, const std::string& replay) {
+std::string text_after_failure(const Model& model, const TestResult& result, WordView shown,
+                               const std::string& replay) {
   Page page;
+  if (result.verdict != Verdict::kFail)
+    page.line("That FAIL is taken back, because of what later runs showed.");
+  if (result.verdict != Verdict::kFail || !std::ranges::equal(result.failure->inputs, shown))
+    return page.text() + test_text(model, result, replay);
   if (result.failure->length == Failure::Length::kShortest)
     page.line("Shortest input that shows it: the one above.");
   add_diagnosis_lines(page, result);
