@@ -102,7 +102,8 @@ TEST(Refused, EveryWrongAnswerIsListedAndWrittenAsItCame) {
       "stateDiagram-v2\n[*] --> new\nnew --> paid: pay / ok\nnew --> gone: cancel / dropped\n"
       "paid --> sent: ship / shipped\npaid --> gone: cancel / refunded\nsent --> done: deliver / thanks\n";
   const std::string one = replace_all(chart, "shipped", "queued");
-  for (const std::string& system : {one, replace_all(one, "refunded", "repaid")}) {
+  for (const std::string& system :
+       {one, replace_all(one, "refunded", "repaid"), replace_all(one, "/ ok", "/ fine")}) {
     const Files files;
     const std::string model = files.add("m.mmd", chart);
     const Outcome run = run_misstep(

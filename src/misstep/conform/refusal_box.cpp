@@ -39,10 +39,13 @@ void spell_witnesses(const RefusalBox& box, Pool& pool, TestResult& result) {
   }
   for (std::size_t at = 0; at < diagnosis.witnesses.size(); ++at) {
     Run& witness = diagnosis.witnesses[at];
-    if (!result.outputs[witness.outputs.back()].starts_with(kRefusedOutput)) continue;
-    (void)pool.run(witness.inputs);
-    witness.outputs.back() = result.outputs.add(box.last_reply());
-    spell_change(box, result.input_names[witness.inputs.back()], box.last_reply(), diagnosis.changes[at]);
+    for (std::size_t step = 0; step < witness.outputs.size(); ++step) {
+      if (!result.outputs[witness.outputs[step]].starts_with(kRefusedOutput)) continue;
+      (void)pool.resume(WordView(witness.inputs).first(step + 1), {});
+      witness.outputs[step] = result.outputs.add(box.last_reply());
+      if (step + 1 == witness.outputs.size())
+        spell_change(box, result.input_names[witness.inputs[step]], box.last_reply(), diagnosis.changes[at]);
+    }
   }
 }
 
