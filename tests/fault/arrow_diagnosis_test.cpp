@@ -169,6 +169,23 @@ TEST(ArrowDiagnosis, AnUndrawnEventThatIsActedOnIsAnAddedArrow) {
                   "m.mmd:4  Cancelled --pay--> is not in the model; it answers charged and goes to Paid"));
 }
 
+TEST(ArrowDiagnosis, AnArrowThatIsTakenFromAWrongStateIsOneChangeWithItsAssignments) {
+  const std::string chart =
+      "stateDiagram-v2\n[*] --> Empty\nEmpty --> Full: put / ok\nFull --> Full: guess [n < 2] / no, n++\n"
+      "Full --> Blocked: guess [n >= 2] / blocked\nFull --> Empty: take / ok, n = 0\n%%\n";
+  EXPECT_THAT(suspects_after(chart, "m.mmd", "%%", "Blocked --> Empty: take / ok, n = 0", Undrawn::kRefused),
+              testing::ElementsAre("m.mmd:5  Blocked --take--> is not in the model; it answers ok and goes "
+                                   "to Empty and does {n = 0}"));
+
+  const std::string dot = R"(digraph { vars="n: 0..2"; __start -> Empty; Empty -> Full [label="put / ok"]
+    Full -> Full [label="guess / no", guard="n < 2", do="n++"]; Full -> Blocked [label="guess / blocked", guard="n == 2"]
+    Full -> Empty [label="take / ok", do="n = 0"]; /**/ })";
+  EXPECT_THAT(suspects_after(dot, "m.dot", "/**/", R"(Blocked -> Empty [label="take / ok", do="n = 0"])",
+                             Undrawn::kRefused),
+              testing::ElementsAre("m.dot:2  Blocked --take--> is not in the model; it answers ok and goes "
+                                   "to Empty and does {n = 0}"));
+}
+
 TEST(ArrowDiagnosis, MovesALimitOfADotModelAndItsRange) {
   const std::string card = R"(digraph { vars="n: 0..2"; __start -> s
     s -> s [label="wrong / denied", guard="n < 2", do="n++"]

@@ -1,6 +1,7 @@
 #include "misstep/fault/chart_faults.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "misstep/fault/action_faults.hpp"
 
@@ -94,11 +95,35 @@ void ChartFaults::list_state_faults() {
   }
 }
 
+// A program that forgets to check its state does there what another arrow for that event does.
+Faults ChartFaults::copies_as(Id addition) {
+  const ChartChange plain = unchanged(addition);
+  Faults faults;
+  std::set<std::pair<std::string, Id>> listed;
+  for (const Statechart::Arrow& other : chart_.arrows) {
+    if (other.event != plain.arrow.event || other.to.size() > 1) continue;
+    const std::string statements = statements_text(other.actions);
+    if (statements.empty()) continue;
+    Word targets{other.to.empty() ? kNone : other.to[0]};
+    if (targets[0] == other.from) targets.push_back(plain.arrow.from);
+    for (const Id to : targets) {
+      if ((to != kNone && !could_lead_to(chart_, plain.arrow, to)) || !listed.emplace(statements, to).second)
+        continue;
+      ChartChange change = plain;
+      change.arrow.actions = other.actions;
+      set_outputs(change.arrow.actions, {});
+      faults.push_back({.arrow = addition, .to = to, .edit = add_edit(std::move(change), false).edit});
+    }
+  }
+  return faults;
+}
+
 // For `kAll`, only those that `kClaimed` lacks.
 Faults ChartFaults::edits_of(Id arrow, Mutants::Scope scope) {
   const auto [entry, is_new] = edits_by_arrow_.try_emplace({arrow, scope});
   Faults& faults = entry->second;
-  if (!is_new || arrow >= arrow_count()) return faults;
+  if (!is_new) return faults;
+  if (arrow >= arrow_count()) return faults = scope == Mutants::Scope::kAll ? copies_as(arrow) : Faults();
   const Statechart::Arrow& own = chart_.arrows[arrow];
   for (Statechart::Actions& actions : scope == Mutants::Scope::kAll
                                           ? with_other_assignment(own.actions, assignments_)

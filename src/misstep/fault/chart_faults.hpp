@@ -59,6 +59,7 @@ class ChartFaults {
 
   [[nodiscard]] ChartChange unchanged(Id arrow) const;
   [[nodiscard]] Fault add_edit(ChartChange change, bool global);
+  [[nodiscard]] Faults copies_as(Id addition);
   [[nodiscard]] Faults edits_of(Id arrow, Mutants::Scope scope);
   [[nodiscard]] Faults targets_of(Id arrow) const;
   void list_guard_faults();

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
+#include <tuple>
 
 #include "misstep/base/text.hpp"
 #include "misstep/fault/guard_shifts.hpp"
@@ -200,13 +202,49 @@ Faults EdgeMutants::edits_of(Id edge) {
   return faults;
 }
 
-Faults EdgeMutants::local_faults(Id arrow, Scope /*scope*/) {
+// Its guard keeps it to where no drawn edge is taken.
+EdgeChange EdgeMutants::as_added(Id addition) const {
+  const State state = (addition - arrow_count()) / model_.inputs.size();
+  const Input input = (addition - arrow_count()) % model_.inputs.size();
+  std::vector<std::string> elsewhere;
+  for (const Id edge : stepper_.outgoing().of(state, input)) {
+    if (const Id guard = model_.edges[edge].guard; guard != kNone)
+      elsewhere.push_back("!(" + model_.texts[guard] + ")");
+  }
+  return {.state = model_.states[state], .input = model_.inputs[input], .guard = join(elsewhere, " && ")};
+}
+
+// A program that forgets to check its state does there what another edge for that input does.
+const Faults& EdgeMutants::copies_as(Id addition) {
+  const auto [entry, is_new] = copies_.try_emplace(addition);
+  if (!is_new) return entry->second;
+  const EdgeChange plain = as_added(addition);
+  const State state = model_.states.find(plain.state);
+  const Input input = model_.inputs.find(plain.input);
+  std::set<std::pair<EdgeChange, State>> listed;
+  for (Id edge = 0; edge < arrow_count(); ++edge) {
+    const Model::Edge& other = model_.edges[edge];
+    if (other.input != input) continue;
+    const EdgeChange written = as_written(model_, edge);
+    EdgeChange change = plain;
+    std::tie(change.update, change.pop, change.push) = std::tie(written.update, written.pop, written.push);
+    for (const State to : {other.to, other.to == other.from ? state : other.to}) {
+      if (change != plain && listed.emplace(change, to).second)
+        entry->second.push_back({.arrow = addition, .to = to, .edit = compile(change)});
+    }
+  }
+  return entry->second;
+}
+
+Faults EdgeMutants::local_faults(Id arrow, Scope scope) {
   Faults faults;
   State drawn_target = kNone;
   if (arrow < arrow_count()) {
     if (edits_by_edge_[arrow].empty()) edits_by_edge_[arrow] = edits_of(arrow);
     faults = edits_by_edge_[arrow];
     drawn_target = model_.edges[arrow].to;
+  } else if (scope == Scope::kAll && !plain_) {
+    faults = copies_as(arrow);
   }
   for (State state = 0; state < model_.states.size(); ++state) {
     if (state != drawn_target) faults.push_back({.arrow = arrow, .to = state});
@@ -233,14 +271,7 @@ EdgeChange EdgeMutants::change(const Fault& fault) const {
   } else if (fault.arrow < arrow_count()) {
     change = as_written(model_, fault.arrow);
   } else {
-    const State state = (fault.arrow - arrow_count()) / model_.inputs.size();
-    const Input input = (fault.arrow - arrow_count()) % model_.inputs.size();
-    std::vector<std::string> elsewhere;
-    for (const Id edge : stepper_.outgoing().of(state, input)) {
-      if (const Id guard = model_.edges[edge].guard; guard != kNone)
-        elsewhere.push_back("!(" + model_.texts[guard] + ")");
-    }
-    change = {.state = model_.states[state], .input = model_.inputs[input], .guard = join(elsewhere, " && ")};
+    change = as_added(fault.arrow);
   }
   if (change.removed) return change;
   const Effect now = effect({&fault, 1}, fault.arrow);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -64,6 +65,8 @@ class EdgeMutants final : public Mutants {
   [[nodiscard]] const Word* only(Id arrow);
   [[nodiscard]] Id compile(EdgeChange change);
   [[nodiscard]] Faults edits_of(Id edge);
+  [[nodiscard]] EdgeChange as_added(Id addition) const;
+  [[nodiscard]] const Faults& copies_as(Id addition);
   void list_guard_faults();
 
   const Model& model_;
@@ -75,6 +78,7 @@ class EdgeMutants final : public Mutants {
   WordTable configurations_;     // a state, two halves of each value, and the stack; unused if plain
   std::deque<Edit> edits_;
   std::vector<Faults> edits_by_edge_;
+  std::map<Id, Faults> copies_;  // by addition
   Faults guard_faults_;
   std::vector<const Word*> only_;  // by edge
   const Word* none_;

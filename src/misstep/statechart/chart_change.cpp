@@ -31,13 +31,11 @@ std::string statement_text(const Statechart::Action& action) {
 void spell_actions(const Statechart::Actions& actions, EdgeChange& change) {
   using Kind = Statechart::Action::Kind;
   std::vector<std::string> outputs;
-  std::vector<std::string> statements;
   each_action_in(actions, [&](const Statechart::Action& action) {
-    if (action.kind != Kind::kBlock)
-      (action.kind == Kind::kOutput ? outputs : statements).push_back(statement_text(action));
+    if (action.kind == Kind::kOutput) outputs.push_back(statement_text(action));
   });
   change.output = outputs.empty() ? std::string(kNoOutput) : join(outputs, "; ");
-  change.update = join(statements, "; ");
+  change.update = statements_text(actions);
 }
 
 std::string target_name(const Statechart& chart, const std::vector<std::string>& names, Id id) {
@@ -61,6 +59,16 @@ void spell_arrow(const Statechart& chart, const Statechart::Arrow& arrow, EdgeCh
 }
 
 }  // namespace
+
+std::string statements_text(const Statechart::Actions& actions) {
+  using Kind = Statechart::Action::Kind;
+  std::vector<std::string> statements;
+  each_action_in(actions, [&](const Statechart::Action& action) {
+    if (action.kind != Kind::kBlock && action.kind != Kind::kOutput)
+      statements.push_back(statement_text(action));
+  });
+  return join(statements, "; ");
+}
 
 void apply_change(Statechart& chart, const ChartChange& change) {
   using Kind = ChartChange::Kind;

@@ -33,6 +33,9 @@ struct ChartChange {
   std::vector<std::string> skipped;
 };
 
+/// All of `actions` but their outputs, as a change shows them: "n = 0; raise done".
+[[nodiscard]] std::string statements_text(const Statechart::Actions& actions);
+
 /// Makes a change, but for `skipped`. Nodes and arrows keep their numbers, so a removed arrow stays, with the
 /// guard "false".
 void apply_change(Statechart& chart, const ChartChange& change);
