@@ -43,7 +43,8 @@ TEST(ExplainCommand, ProvesAPlanOfManyLabelledEditsLeast) {
   for (int point = 0; point < 12; ++point)
     log += "open@O read@R close@C read@M" + std::to_string(point) + "\n";
   const Outcome run =
-      explain_trace("open read* close", log, {"--format", "sequences", "--by-label", "--max-work", "100000"});
+      explain_trace("open read* close", log,
+                    {"--format", "sequences", "--by-label", "--max-work", "100000", "--time-limit", "400"});
   EXPECT_EQ(run.field("/optimal"), "true");
   EXPECT_EQ(run.field("/distance"), "14");  // close after R; then C and each M must go
 }
