@@ -69,11 +69,13 @@ TEST_F(Keys, AreMaskedBeforeARuleCutsThemButAreCapturedWhole) {
 
 TEST_F(Keys, AreMaskedBeforeAMessageOrALogIsCut) {
   const char* const key = "s3same0123456789abcdefghijklmnopqrstuv";
-  EXPECT_THAT(objection(with_key(key, R"sh(read x; printf 'ok\n%72s%s\n' '' $K; cat)sh", ""), "a"),
-              AllOf(HasSubstr("outside any reply"), Not(HasSubstr(" s3"))));
+  const BoxOptions chatty = with_key(key, R"sh(read x; printf 'ok\n%72s%s\n' '' $K; cat)sh", "");
+  // The adapter's folder has a random name, which may hold any two letters.
+  EXPECT_THAT(replace_all(objection(chatty, "a"), chatty.adapter, ""),
+              AllOf(HasSubstr("outside any reply"), Not(HasSubstr("s3"))));
   Rig system(with_key(key, R"sh(printf '%s%2040s.' $K '' >&2; cat)sh", ""));
   system.run("a");
-  EXPECT_THAT(system.diagnostics(), AllOf(HasSubstr("standard error"), Not(HasSubstr("uv "))));
+  EXPECT_THAT(system.diagnostics(), AllOf(HasSubstr("standard error"), Not(HasSubstr("uv"))));
 }
 
 TEST_F(Keys, AreMaskedOverSeveralLines) {
