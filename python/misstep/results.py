@@ -174,9 +174,6 @@ class Compared(Result):
             [self._text, *(f"{each.witness} gives {each.outputs}" for each in self.differences)]
         )
 
-    def __bool__(self) -> bool:
-        return self.verdict in ("same", "conforms")
-
 
 class Covered(Result):
     """True only if `runs` cover everything. They are proved the fewest if `optimal` holds."""
